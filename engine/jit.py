@@ -1,0 +1,78 @@
+"""How hot loops are compiled, and where the machine code is kept between runs."""
+
+import hashlib
+import os
+import re
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_ROOT = Path(__file__).parent.parent
+_IMPORT = re.compile(r"^from (engine[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+
+
+def kernel(function: F) -> F:
+    """Compile `function`. It cannot allocate, which spares reference counts on the arrays it gets."""
+    return _compile(function, _nrt=False)
+
+
+def inlined(function: F) -> F:
+    """A `kernel` that is pasted into its callers."""
+    return _compile(function, _nrt=False, forceinline=True)
+
+
+def allocating(function: F) -> F:
+    """A `kernel` that may make arrays."""
+    return _compile(function, _nrt=True)
+
+
+def _compile(function: F, **options: bool) -> F:
+    # Numba notices edits to a kernel's own file only, so the folder's name covers all that it imports.
+    folder = cache_folder()
+    theirs = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(folder / _fingerprint(function.__module__)) if folder else theirs
+    try:
+        return numba.njit(cache=folder is not None, nogil=True, error_model="numpy", **options)(function)
+    finally:
+        numba.config.CACHE_DIR = theirs
+
+
+@cache
+def cache_folder() -> Path | None:
+    """The first usable place for machine code. It must be our own: what is found there gets run."""
+    user_cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))  # noqa: PTH111
+    for folder in (
+        Path(os.environ.get("SPEEDFROG_CACHE") or user_cache / "speedfrog"),
+        Path(tempfile.gettempdir()) / f"speedfrog-cache-{os.getuid()}",
+    ):
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if folder.stat().st_uid == os.getuid() and os.access(folder, os.W_OK):
+                return folder.resolve()
+        except OSError:
+            continue
+    return None
+
+
+@cache
+def _fingerprint(module: str) -> str:
+    """A hash of a module's source and of every engine module that it imports, at any remove."""
+    seen, todo = set(), {module}
+    while todo:
+        seen.add(name := todo.pop())
+        for package, members in _IMPORT.findall(_source(name)):
+            todo |= {package, *(f"{package}.{member}" for member in re.findall(r"\w+", members))} - seen
+    sources = "".join(_source(name) for name in sorted(seen))
+    return hashlib.blake2b((numba.__version__ + sources).encode(), digest_size=8).hexdigest()
+
+
+@cache
+def _source(module: str) -> str:
+    file = _ROOT.joinpath(*module.split(".")).with_suffix(".py")
+    return file.read_text(encoding="utf-8") if file.is_file() else ""

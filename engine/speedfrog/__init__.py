@@ -1,0 +1,1 @@
+"""Speedfrog: Chinese Checkers in a frog pond."""

@@ -1,0 +1,143 @@
+"""One game, from its first position to its outcome."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from engine.errors import IllegalMove
+from engine.game import Turns
+from engine.speedfrog import referee
+from engine.speedfrog.bitboard import SPOT, by_spot, pack, unpack
+from engine.speedfrog.board import PADS, distances
+from engine.speedfrog.movegen import PASS
+from engine.speedfrog.notation import Move
+from engine.speedfrog.position import Position
+from engine.speedfrog.scoring import Outcome, Standing, points, rank
+
+_SPOT = dict(zip(PADS, SPOT.tolist(), strict=True))
+
+
+class Match:
+    """A game in progress. The clan to move in its first position is the starter.
+
+    A game that is taken up in the middle gives the `round` that it has come to.
+    """
+
+    def __init__(self, position: Position | None = None, round: int = 1) -> None:
+        self.first = position or Position.start()
+        self.rules = self.first.rules
+        self._first_round = round
+        self._restart()
+
+    def _restart(self) -> None:
+        # For the bots' kernels, which play on it directly.
+        self.state = np.frombuffer(bytearray(_first_state(self.first, self._first_round)), referee.STATE)
+        self._game = self.state[0]
+
+    @property
+    def position(self) -> Position:
+        clans = [unpack(words) for words in self._game["frogs"][: self.rules.clans]]
+        return Position(clans, self.to_move, self.rules)
+
+    @property
+    def to_move(self) -> int:
+        return int(self._game["to_move"])
+
+    @property
+    def round(self) -> int:
+        """The round of the coming turn, from 1."""
+        return int(self._game["round"])
+
+    @property
+    def over(self) -> bool:
+        return bool(self._game["end"] != referee.PLAYING)
+
+    @property
+    def turns(self) -> Turns:
+        game = self._game
+        return Turns(
+            game["paths"][: game["logged"]].tobytes(), game["path_lengths"][: game["turns"]].tobytes()
+        )
+
+    @property
+    def moves(self) -> list[Move]:
+        """Every turn so far, passes included."""
+        return self.turns.unpacked()
+
+    def play(self, move: Sequence[int]) -> None:
+        """Make a move, given as a path or as its two ends, or raise `IllegalMove` with the rule it breaks."""
+        self._check_not_over()
+        if len(move) == 2 and move[0] in _SPOT and move[1] in _SPOT and self._try(move):
+            return
+        if path := self.position.judge(move):
+            self._try(path)
+        else:
+            self.time_out()
+
+    def time_out(self) -> None:
+        """Pass, as a clan does when its thinking time runs out, whether or not it has a move."""
+        self._check_not_over()
+        referee.take_turn(self.state, PASS)
+
+    def forfeit(self) -> None:
+        """Give the side to move the last place. If others play on, its turns are still there to time out."""
+        self._check_not_over()
+        referee.forfeit(self.state)
+
+    def undo(self, turns: int = 1) -> None:
+        """Take back the last turns, and any forfeit."""
+        moves = self.moves
+        if not 0 <= turns <= len(moves):
+            raise IllegalMove(f"cannot take back {turns} turns of {len(moves)}")
+        self._restart()
+        for move in moves[: len(moves) - turns]:
+            if move:
+                self._try(move)
+            else:
+                self.time_out()
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """None until the game is over."""
+        if not self.over:
+            return None
+        game, rules = self._game, self.rules
+        figures = np.empty((rules.clans, 4), np.int64)
+        referee.standing(self.state, figures)
+        clans = [Standing(*row) for row in figures.tolist()]
+        places = rank(rules, clans, game["places"].tolist(), game["forfeited"].tolist())
+        return Outcome(
+            end_reason=referee.END_REASONS[game["end"]],
+            rounds=int(game["rounds"]),
+            places=tuple(places),
+            points=tuple(points(rules, clan, place) for clan, place in zip(clans, places, strict=True)),
+            remaining=tuple(clan.remaining for clan in clans),
+            own_moves=tuple(game["own_moves"][: rules.clans].tolist()),
+            blocked=tuple(clan.open_goal_pads < clan.frogs for clan in clans),
+        )
+
+    def _try(self, move: Sequence[int]) -> bool:
+        return referee.try_turn(self.state, _SPOT[move[0]], _SPOT[move[-1]])
+
+    def _check_not_over(self) -> None:
+        if self.over:
+            raise IllegalMove("the game is over")
+
+
+@lru_cache(maxsize=64)
+def _first_state(position: Position, round: int) -> bytes:
+    state = np.zeros(1, referee.STATE)
+    game, rules = state[0], position.rules
+    for clan, pads in enumerate(position.clans):
+        game["frogs"][clan] = pack(pads)
+        game["goals"][clan] = pack(rules.goal_of(clan))
+        game["distances"][clan] = by_spot(distances(rules.goal_of(clan)))
+        game["occupied"][0] |= pack(pads)
+    game["clans"], game["sides"] = rules.clans, rules.sides
+    game["strict"], game["chain"] = rules.goal_lock == "strict", rules.jumps == "chain"
+    game["end_at_first"] = rules.end == "first"
+    game["starter"] = game["to_move"] = position.to_move
+    game["round"] = max(round, 1)
+    referee.begin(state)
+    return state.tobytes()

@@ -1,0 +1,50 @@
+"""Places and points at the end of a game."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from engine.speedfrog.rules import Rules
+
+# For each place: its bonus, and from how many clans on it is paid.
+BONUS = {1: (50, 1), 2: (25, 3), 3: (10, 4)}
+
+
+class Standing(NamedTuple):
+    """One clan on the final board."""
+
+    frogs: int
+    in_goal: int
+    remaining: int
+    open_goal_pads: int  # those that no other clan sits on
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a game ended. Each tuple has one entry for each clan."""
+
+    end_reason: str
+    rounds: int
+    places: tuple[int, ...]
+    points: tuple[int, ...]
+    remaining: tuple[int, ...]
+    own_moves: tuple[int, ...]
+    blocked: tuple[bool, ...]  # other clans' frogs left it too few goal pads
+
+
+def rank(rules: Rules, clans: Sequence[Standing], taken: Sequence[int], out: Sequence[bool]) -> list[int]:
+    """Each clan's place. `taken` is the place that each side finished in or 0, and `out` who forfeited."""
+    sides = range(rules.sides)
+    distance = [sum(clan.remaining for clan in clans[side :: rules.sides]) for side in sides]
+    racing = [distance[side] for side in sides if not taken[side] and not out[side]]
+    next_place = max(taken) + 1
+    places = [
+        rules.sides if out[side] else taken[side] or next_place + sum(d < distance[side] for d in racing)
+        for side in sides
+    ]
+    return places * (rules.clans // rules.sides)
+
+
+def points(rules: Rules, clan: Standing, place: int) -> int:
+    bonus, from_clans = BONUS.get(place, (0, 0))
+    return 100 * clan.in_goal // max(clan.frogs, 1) + (bonus if rules.clans >= from_clans else 0)

@@ -1,0 +1,1 @@
+"""Everything around the games: commands, settings, Ray, the store, ratings and the report."""
