@@ -1,0 +1,1 @@
+"""The daily puzzle: its solver, its generator and its referee."""
