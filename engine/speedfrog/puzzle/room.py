@@ -1,0 +1,55 @@
+"""The limits of one search, and the only source of its large arrays."""
+
+import contextlib
+import mmap
+import weakref
+from typing import Any
+
+import numpy as np
+
+from engine.intrinsics import Array
+
+_SMALL = 1 << 18
+_HUGE_PAGE = 1 << 21
+
+
+class OutOfRoom(Exception):
+    """The search would pass one of its limits."""
+
+
+class Room:
+    """Counts the bytes in use and the states stored so far. A limit of None is no limit."""
+
+    def __init__(self, max_memory: int | None = None, max_states: int | None = None) -> None:
+        self.max_memory, self.max_states = max_memory, max_states
+        self.memory = self.states = 0
+
+    def count(self, states: int) -> None:
+        if self.max_states is not None and self.states + states > self.max_states:
+            raise OutOfRoom
+        self.states += states
+
+    def zeros(self, length: int, dtype: Any) -> Array:
+        """An array whose bytes count until it and all its views are gone."""
+        size = length * np.dtype(dtype).itemsize
+        if self.max_memory is not None and self.memory + size > self.max_memory:
+            raise OutOfRoom
+        try:
+            array = np.zeros(length, dtype) if size < _SMALL else np.frombuffer(_pages(size), dtype, length)
+        except (MemoryError, OSError):
+            raise OutOfRoom from None
+        self.memory += size
+        weakref.finalize(array, self._release, size)
+        return array
+
+    def _release(self, size: int) -> None:
+        self.memory -= size
+
+
+def _pages(size: int) -> mmap.mmap:
+    """Memory straight from the system: unlike the heap's, it goes back there the moment it is freed."""
+    pages = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
+    if size >= _HUGE_PAGE:
+        with contextlib.suppress(AttributeError, OSError):  # only some Linux kernels have huge pages
+            pages.madvise(mmap.MADV_HUGEPAGE)
+    return pages

@@ -1,0 +1,34 @@
+"""Where a candidate's frogs and sleepers sit."""
+
+from collections.abc import Iterable
+
+from engine.rng import Rng
+from engine.speedfrog.board import COORDINATES, NEIGHBOURS, PADS, POINTS
+from engine.speedfrog.puzzle.measures import steps_between
+from engine.speedfrog.puzzle.puzzle import MAX_FROGS, Puzzle
+from engine.speedfrog.puzzle.recipe import Recipe
+
+_MIDDLE = [pad for pad in PADS if not any(pad in point for point in POINTS)]
+_FROG_PADS = [pad for pad in PADS if COORDINATES[pad][1] >= -1 and len(NEIGHBOURS[pad]) > 2]
+
+
+def scatter(rng: Rng, weekday: int, recipe: Recipe) -> Puzzle | None:
+    """A candidate, or None if six frogs did not fit at the recipe's spacing."""
+    frogs = _spaced(rng.shuffled(_FROG_PADS), MAX_FROGS, recipe.min_frog_spacing)
+    if len(frogs) < MAX_FROGS:
+        return None
+    fewest, most = recipe.sleepers[weekday]
+    count = fewest + rng.below(most - fewest + 1)
+    free = rng.shuffled(pad for pad in _MIDDLE if pad not in frogs)
+    sleepers = _spaced(free, count, 2)
+    sleepers += [pad for pad in free if pad not in sleepers][: count - len(sleepers)]
+    return Puzzle(frogs, sleepers, recipe.goal)
+
+
+def _spaced(pads: Iterable[int], count: int, spacing: int) -> list[int]:
+    """The first `count` of `pads` that keep their distance from those before them."""
+    chosen: list[int] = []
+    for pad in pads:
+        if len(chosen) < count and all(steps_between(pad, other) >= spacing for other in chosen):
+            chosen.append(pad)
+    return chosen

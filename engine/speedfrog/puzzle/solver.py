@@ -1,0 +1,71 @@
+"""Par, with its proof status. docs/solver.md explains the method."""
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from typing import Literal
+
+from engine.speedfrog.mover import Mover
+from engine.speedfrog.notation import Move
+from engine.speedfrog.puzzle.hopeless import is_hopeless
+from engine.speedfrog.puzzle.puzzle import Puzzle
+from engine.speedfrog.puzzle.room import OutOfRoom, Room
+from engine.speedfrog.puzzle.search import Search
+from engine.speedfrog.puzzle.side import Way
+from engine.speedfrog.puzzle.state import pads_of
+
+MAX_MEMORY = 4 * 10**9
+Status = Literal["proven", "unsolvable", "bounded"]
+
+
+@dataclass(frozen=True)
+class Solution:
+    """`bounded` means that a limit cut the proof short: par is from `lower_bound` to `len(solution)`."""
+
+    status: Status
+    par: int | None  # None unless proven
+    lower_bound: int | None  # None if unsolvable
+    solution: tuple[Move, ...] | None  # the best found, if any
+    states: int
+    seconds: float
+
+
+def solve(puzzle: Puzzle, max_memory: int | None = MAX_MEMORY, max_states: int | None = None) -> Solution:
+    """Find the fewest moves, keeping at most `max_memory` bytes and `max_states` states for the proof."""
+    warm_up()
+    return _solve(puzzle, Room(max_memory, max_states))
+
+
+@cache
+def warm_up() -> None:
+    """Compile the solver's kernels, or load them from the cache."""
+    _solve(Puzzle([40, 50, 60], [16, 28]), Room())
+
+
+def moves_of(puzzle: Puzzle, way: Way) -> tuple[Move, ...]:
+    """The shortest path of each move of `way`, or `IllegalMove`."""
+    moves = []
+    for before, after in pairwise(map(pads_of, way)):
+        mover = Mover(before, frozenset(puzzle.sleepers), puzzle.goal_pads, puzzle.goal_lock)
+        moves.append(mover.judge([*before - after, *after - before]))
+    return tuple(moves)
+
+
+def _solve(puzzle: Puzzle, room: Room) -> Solution:
+    began = time.perf_counter()
+    if puzzle.goal_pads.issuperset(puzzle.frogs):
+        return Solution("proven", 0, 0, (), 0, time.perf_counter() - began)
+    if is_hopeless(puzzle):
+        return Solution("unsolvable", None, None, None, 0, time.perf_counter() - began)
+    search = Search(puzzle, room)
+    with suppress(OutOfRoom):
+        search.run()
+    moves = moves_of(puzzle, search.best) if search.best else None
+    cost = room.states, time.perf_counter() - began
+    if search.exhausted:
+        return Solution("unsolvable", None, None, None, *cost)
+    if moves and len(moves) == search.lower_bound:
+        return Solution("proven", len(moves), len(moves), moves, *cost)
+    return Solution("bounded", None, search.lower_bound, moves, *cost)
