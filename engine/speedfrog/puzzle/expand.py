@@ -104,7 +104,7 @@ def _find_moves(sets: Array, strict: bool, state: Word, frogs: Pads) -> None:
 
 @inlined
 def _row(state: Word, size: int, choice: int) -> Any:
-    row = 0
+    row = np.int64(0)
     for place in range(size):
         row += np.int64(RANK[place, spot_of(state, np.int64(_CHOICES[size, choice, place]))])
     return row

@@ -36,7 +36,7 @@ def pads_of(state: int) -> frozenset[int]:
 
 
 @inlined
-def spot_of(state: Word, frog: int) -> Any:
+def spot_of(state: Word, frog: Any) -> Any:
     return np.int64(state >> np.uint64(8 * frog) & np.uint64(255))
 
 
