@@ -1,0 +1,1 @@
+"""The built-in players. `levels` names them, and `play` lets them move."""

@@ -1,0 +1,109 @@
+"""The evaluation: a tiny integer network that says how many moves a clan still needs.
+
+A clan sees the pond turned so that its goal is at the top. Each frog selects one *row* of weights, by its
+pad and by whether it is the clan's own, the opposite clan's or a crossing clan's. The rows add up to one
+`linear` term and to `WIDTH` hidden units, so a move changes the sums by just two rows. The units are
+clipped, squared and weighted by one of two `heads`: for the clan that has just moved, or for any other.
+
+The untrained evaluation is the same without hidden units, and with a `linear` term from distances.
+"""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from engine.intrinsics import Array
+from engine.speedfrog.bitboard import SPOT, by_spot
+from engine.speedfrog.board import PADS, centre, distances, rotated
+from engine.speedfrog.bots.ground import TO_TIP
+from engine.speedfrog.bots.levels import SHIPPED_WEIGHTS
+from engine.speedfrog.rules import Rules, goal_pads
+
+WIDTH = 128
+MOVE = 256  # one move, in the units of every score
+FULL = 256  # a hidden unit is clipped to 0..FULL
+HEAD_SCALE = 64  # a head's weight at which a full unit counts as one move
+HEAD_LIMIT = 127  # so that a unit times its weight fits 16 bits
+JUST_MOVED, WAITING = range(2)
+
+OWN, OPPOSITE, CROSSING = (plane * len(PADS) for plane in range(3))
+# Two rows of biases, of which the kind of goal picks one, and a row of zeros.
+POINT_BIAS, TIP_BIAS, NO_ROW, ROWS = range(3 * len(PADS), 3 * len(PADS) + 4)
+_PLANES = (OWN, CROSSING, CROSSING, OPPOSITE, CROSSING, CROSSING)
+_TURNED = [by_spot(rotated(pad, 3 - point) for pad in PADS) for point in range(6)]
+# By the viewer's point, the frog's point and its spot.
+ROW = np.array([[_TURNED[a] + _PLANES[b - a] for b in range(6)] for a in range(6)], np.uint16)
+
+NETWORK = np.dtype(
+    [
+        ("hidden", "<i2", (ROWS, WIDTH)),
+        ("heads", "<i2", (2, WIDTH)),
+        ("linear", "<i4", ROWS),
+        ("head_biases", "<i4", 2),
+        ("learned", "<i4"),
+    ]
+)
+Network = Array  # an array of just one such record
+
+FAMILIES = ("duel", "crowd", "quick", "single")
+
+
+def family_of(rules: Rules) -> str:
+    """Which shipped network plays under a rule set."""
+    if rules.jumps == "single":
+        return "single"
+    if rules.frogs == 6:
+        return "quick"
+    return "duel" if rules.clans <= 2 else "crowd"
+
+
+def bias_row(rules: Rules) -> int:
+    return TIP_BIAS if rules.goal == "tip" else POINT_BIAS
+
+
+def aligned(dtype: np.dtype[Any], length: int) -> Array:
+    """An array of zeros that starts on a cache line, where vectors load fastest."""
+    size = dtype.itemsize * length
+    raw = np.zeros(size + 64, np.uint8)
+    return raw[-raw.ctypes.data % 64 :][:size].view(dtype)
+
+
+def from_bytes(weights: bytes) -> Network:
+    network = aligned(NETWORK, 1)
+    network[:] = np.frombuffer(weights, NETWORK)
+    return network
+
+
+@cache
+def shipped(family: str) -> Network:
+    return from_bytes(np.load(SHIPPED_WEIGHTS / f"{family}.npy").tobytes())
+
+
+@cache
+def untrained(rules: Rules) -> Network:
+    """Frogs should be near the tip, the hindmost above all, and should keep to the middle."""
+    goal = goal_pads(0, rules.goal)
+    roomy = len(goal) > rules.frogs  # then a frog in the goal need not move on to the tip
+
+    def cost(pad: int, steps: int) -> int:
+        if pad in goal:
+            return 150 + 10 * steps if roomy else 60 * steps
+        return 24 + 52 * steps + 2 * steps**2 + 5 * round(2 * abs(centre(pad)[0]))
+
+    pace = 2 if rules.jumps == "single" else 1
+    return _linear(pace * cost(pad, int(TO_TIP[3, SPOT[pad]])) for pad in PADS)
+
+
+@cache
+def by_remaining_distance(rules: Rules) -> Network:
+    """What counts at the round limit. Nearness to the tip breaks ties, to make room in the goal."""
+    remaining = distances(goal_pads(0, rules.goal))
+    return _linear(MOVE * remaining[pad] + 4 * int(TO_TIP[3, SPOT[pad]]) for pad in PADS)
+
+
+def _linear(costs: Iterable[int]) -> Network:
+    network = aligned(NETWORK, 1)
+    network["linear"][0, OWN : OWN + len(PADS)] = list(costs)
+    return network

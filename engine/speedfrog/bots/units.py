@@ -1,0 +1,72 @@
+"""The network's hidden units as one vector. LLVM cuts it into whatever registers the machine has."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+
+from engine.intrinsics import I64, primitive
+from engine.speedfrog.bots.network import FULL, HEAD_SCALE, MOVE, WIDTH
+
+_I32 = ir.IntType(32)
+_UNITS = ir.VectorType(ir.IntType(16), WIDTH)
+_PAIRS = ir.VectorType(_I32, WIDTH // 2)
+_TO_SCORE = (FULL * FULL * HEAD_SCALE // MOVE).bit_length() - 1
+
+
+def _rows(context: Any, builder: Any, signature: Any, args: Any) -> list[Any]:
+    """The addresses of the rows that the arguments name, each by an int16 array and an index."""
+    arrays = [
+        context.make_array(kind)(context, builder, a)
+        for kind, a in zip(signature.args[::2], args[::2], strict=True)
+    ]
+    return [
+        builder.gep(builder.bitcast(array.data, _UNITS.as_pointer()), [index])
+        for array, index in zip(arrays, args[1::2], strict=True)
+    ]
+
+
+def _changed(builder: Any, *rows: Any) -> Any:
+    sums, plus, minus = (builder.load(row, align=2) for row in rows)
+    return builder.add(builder.sub(sums, minus), plus)
+
+
+@primitive
+def change(_: Any, into: Any, i: Any, sums: Any, j: Any, plus: Any, k: Any, minus: Any, m: Any) -> Any:
+    """`into[i] = sums[j] + plus[k] - minus[m]`."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        target, *rows = _rows(context, builder, signature, args)
+        builder.store(_changed(builder, *rows), target, align=2)
+
+    index = types.int64
+    return types.none(into, index, sums, index, plus, index, minus, index), emit
+
+
+@primitive
+def read_out(_: Any, heads: Any, i: Any, sums: Any, j: Any, plus: Any, k: Any, minus: Any, m: Any) -> Any:
+    """The score that `heads[i]` gives to the units `sums[j] + plus[k] - minus[m]`."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        head, *rows = _rows(context, builder, signature, args)
+        units = _changed(builder, *rows)
+        for sign, bound in ("<", _UNITS([0] * WIDTH)), (">", _UNITS([FULL] * WIDTH)):
+            units = builder.select(builder.icmp_signed(sign, units, bound), bound, units)
+        weighted = builder.mul(units, builder.load(head, align=2))
+        total = _dot(builder, units, weighted)
+        return builder.sext(builder.ashr(total, _I32(_TO_SCORE)), I64)
+
+    index = types.int64
+    return types.int64(heads, index, sums, index, plus, index, minus, index), emit
+
+
+def _dot(builder: Any, a: Any, b: Any) -> Any:
+    """Neighbouring products are added first, which x86 does in one instruction."""
+    wide = ir.VectorType(_I32, WIDTH)
+    products = builder.mul(builder.sext(a, wide), builder.sext(b, wide))
+    even, odd = (builder.shuffle_vector(products, products, _PAIRS(list(range(n, WIDTH, 2)))) for n in (0, 1))
+    add_up = cgutils.get_or_insert_function(
+        builder.module, ir.FunctionType(_I32, [_PAIRS]), f"llvm.vector.reduce.add.v{WIDTH // 2}i32"
+    )
+    return builder.call(add_up, [builder.add(even, odd)])
