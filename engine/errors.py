@@ -16,9 +16,10 @@ class IllegalMove(BadInput):
     """A well-formed move that the rules forbid."""
 
 
-def unknown(kind: str, name: object, known: Iterable[str]) -> BadInput:
+def unknown(kind: str, name: object, known: Iterable[str], *, listed: bool = True) -> BadInput:
     """The error for a name that is none of `known`, with the nearest one if it looks misspelt."""
-    names = list(known)
-    near = get_close_matches(str(name).lower(), names, n=1)
-    advice = f"did you mean {near[0]!r}?" if near else f"choose from {', '.join(names)}"
-    return BadInput(f"unknown {kind} {name!r}: {advice}")
+    names = {other.lower(): other for other in known}
+    message = f"unknown {kind} {repr(name)[:80]}"
+    if near := get_close_matches(str(name)[:80].lower(), names, n=1):
+        return BadInput(f"{message}: did you mean {names[near[0]]!r}?")
+    return BadInput(f"{message}: choose from {', '.join(names.values())}" if listed and names else message)

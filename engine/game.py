@@ -37,6 +37,14 @@ class Bot(Protocol):
         """Name, version and all that changes its play, such as `strong@1:nodes=5000`. Ratings go by it."""
 
 
+class Fault(Exception):
+    """A player failed, and takes the last place. `kind` is `crash`, `timeout`, `flood` or `illegal_move`."""
+
+    def __init__(self, kind: str, cause: str) -> None:
+        super().__init__(kind, cause)
+        self.kind, self.cause = kind, cause
+
+
 class Turns(NamedTuple):
     """Every turn of a game, each a short list of numbers below 256, packed end to end."""
 
@@ -108,6 +116,9 @@ class Game(Protocol):
 
     def bot(self, spec: BotSpec) -> Bot:
         """The built-in bot that `spec` asks for, or `BadInput`."""
+
+    def warm_up(self, bots: Sequence[Any]) -> None:
+        """Compile what games between these bots need."""
 
     def opening(self, seed: int, number: int) -> Opening:
         """The opening with that number. Under one seed, different numbers give different openings."""

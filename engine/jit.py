@@ -1,6 +1,7 @@
 """How hot loops are compiled, and where the machine code is kept between runs."""
 
 import hashlib
+import logging
 import os
 import re
 import tempfile
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
+from numba.core import event
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -76,3 +78,20 @@ def _fingerprint(module: str) -> str:
 def _source(module: str) -> str:
     file = _ROOT.joinpath(*module.split(".")).with_suffix(".py")
     return file.read_text(encoding="utf-8") if file.is_file() else ""
+
+
+@cache
+def _announce() -> None:
+    logging.getLogger(__name__).info("Compiling for this machine. It is done once, and can take a minute.")
+
+
+class _Compiling(event.Listener):  # type: ignore[misc]
+    def on_start(self, started: Any) -> None:
+        if started.data["dispatcher"].py_func.__module__.startswith("engine."):
+            _announce()
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Compiling())

@@ -1,0 +1,145 @@
+"""Speedfrog as a tournament sees it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property, lru_cache
+from typing import Any, Protocol
+
+from engine.errors import BadInput, IllegalMove
+from engine.game import BotSpec, Fault, Opening, Record, Seat
+from engine.speedfrog import openings
+from engine.speedfrog.bots import play
+from engine.speedfrog.bots.levels import BOTS, Bot, make_bot
+from engine.speedfrog.match import Match
+from engine.speedfrog.notation import Move, format_move, parse_move
+from engine.speedfrog.position import Position
+from engine.speedfrog.rules import Rules
+
+
+class Guest(Protocol):
+    """A player that is not built in."""
+
+    cpu_seconds: float
+
+    def choose(self, position: Position, ply: int) -> Move | None:
+        """Its move, or None if its time ran out. It may raise `Fault`."""
+
+
+Faults = dict[int, tuple[str, int]]  # by clan: the kind, and the turn
+
+
+@dataclass(frozen=True)
+class Speedfrog:
+    rules: Rules
+    name = "speedfrog"
+
+    def __post_init__(self) -> None:
+        if self.rules.clans < 2:
+            raise BadInput("a game needs rivals: choose 2, 3, 4 or 6 clans")
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return asdict(self.rules)
+
+    @cached_property
+    def pool(self) -> str:
+        rules = self.rules
+        changed = {rule: value for rule, value in rules.changed().items() if rule not in ("clans", "frogs")}
+        others = [rule if value is True else f"{rule}={value}" for rule, value in changed.items()]
+        return ", ".join([f"speedfrog {rules.clans} clans", f"{rules.frogs} frogs", *others])
+
+    @property
+    def seats(self) -> int:
+        return self.rules.clans
+
+    @property
+    def sides(self) -> int:
+        return self.rules.sides
+
+    def bots(self) -> Mapping[str, str]:
+        return BOTS
+
+    def bot(self, spec: BotSpec) -> Bot:
+        return make_bot(spec)
+
+    def warm_up(self, bots: Sequence[Bot]) -> None:
+        play.warm_up(bots)
+        self.play(self.opening(0, 0), [make_bot(BotSpec("greedy"))] * self.seats, 0)
+
+    def opening(self, seed: int, number: int) -> Opening:
+        starter, moves = openings.opening(self.rules, seed, number)
+        return Opening(starter, " ".join(map(format_move, moves)))
+
+    def play(self, opening: Opening, players: Sequence[Bot | Guest], seed: int) -> Record:
+        match = Match(_start(self.rules, opening.starter))
+        for move in opening.setup.split():
+            match.play(_parsed(move))
+        bots = [player if isinstance(player, Bot) else None for player in players]
+        seconds = [0.0] * self.seats
+        faults: Faults = {}
+        while True:
+            seconds = [sum(both) for both in zip(seconds, play.play_on(match, bots, seed), strict=True)]
+            if match.over:
+                return self._record(match, opening, faults, seconds)
+            clan = match.to_move
+            guest = players[clan]
+            assert not isinstance(guest, Bot)
+            if any(other % self.sides == clan % self.sides for other in faults):
+                match.time_out()
+            elif fault := _ask(guest, match):
+                faults[clan] = (fault, len(match.turns.lengths))
+                match.forfeit()
+            seconds[clan] = guest.cpu_seconds
+
+    def replay(self, record: Record) -> Record:
+        match = Match(_start(self.rules, record.opening.starter))
+        faults: Faults = {}
+        turns = record.turns.unpacked()
+        for turn in range(len(turns) + 1):
+            seat = record.seats[match.to_move]
+            if seat.fault and seat.fault_turn == turn:
+                faults[match.to_move] = (seat.fault, turn)
+                match.forfeit()
+            if turn < len(turns):
+                _repeat(match, turns[turn], turn)
+        if not match.over:
+            raise IllegalMove("the moves stop before the game is over")
+        return self._record(match, record.opening, faults, [0.0] * self.seats)
+
+    def _record(self, match: Match, opening: Opening, faults: Faults, seconds: Sequence[float]) -> Record:
+        end = match.outcome
+        assert end
+        figures = zip(end.places, end.points, end.remaining, end.own_moves, end.blocked, strict=True)
+        seats = tuple(
+            Seat(*own, *faults.get(clan, (None, None)), seconds[clan]) for clan, own in enumerate(figures)
+        )
+        return Record(opening, match.turns, end.rounds, end.end_reason, seats)
+
+
+_start = lru_cache(maxsize=64)(Position.start)
+_parsed = lru_cache(maxsize=4096)(parse_move)
+
+
+def _ask(guest: Guest, match: Match) -> str | None:
+    """Let a guest take its turn. Returns the kind of its fault, if it commits one."""
+    try:
+        move = guest.choose(match.position, len(match.turns.lengths))
+        if move is None:
+            match.time_out()
+        else:
+            match.play(move)
+    except Fault as fault:
+        return fault.kind
+    except IllegalMove:
+        return "illegal_move"
+    return None
+
+
+def _repeat(match: Match, move: Move, turn: int) -> None:
+    try:
+        if move:
+            match.play((move[0], move[-1]))  # the caller compares the paths
+        else:
+            match.time_out()
+    except IllegalMove as error:
+        raise IllegalMove(f"turn {turn + 1}, {format_move(move)}: {error}") from None

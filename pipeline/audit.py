@@ -1,0 +1,102 @@
+"""Reads and replays everything that is stored, and names what is wrong. It changes nothing."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+
+from engine.errors import BadInput
+from engine.game import Game
+from pipeline.dailies import DAILIES, Daily
+from pipeline.errors import RunFailed
+from pipeline.games import make_game
+from pipeline.progress import progress
+from pipeline.store.files import read_rows
+from pipeline.store.games import read_volume, to_record, volumes
+from pipeline.store.schemas import MATCHES, YEARLY, Table
+from pipeline.store.store import Row, Store
+
+# What a row with missing or absurd values can raise when it is replayed.
+_MALFORMED = (ValueError, TypeError, LookupError, AttributeError, OverflowError)
+
+
+@dataclass
+class Audit:
+    checked: Counter[str] = field(default_factory=Counter)  # rows, by table
+    problems: list[str] = field(default_factory=list)  # each names its file
+
+
+def audit(store: Store, prove: bool = False) -> Audit:
+    if not store.folder.is_dir():
+        raise BadInput(f"there is no data folder {store.folder}")
+    result = Audit()
+    dailies = {daily.table.name: daily for daily in DAILIES}
+    for table in YEARLY:
+        for file in store.files(table):
+            result.problems += _check_year(file, table, dailies.get(table.name), prove, result.checked)
+    numbers: dict[str, list[np.ndarray]] = {}
+    names = volumes(store)
+    with progress("volumes of games", len(names)) as advance:
+        for volume in names:
+            result.problems += _check_volume(store, volume, numbers)
+            advance(1)
+    for tournament, parts in numbers.items():
+        result.checked[MATCHES.name] += len(stored := np.concatenate(parts))
+        if len(np.unique(stored)) < len(stored):
+            result.problems.append(f"{store.folder / MATCHES.name}: {tournament!r} has a game twice")
+    return result
+
+
+def _check_year(file: Path, table: Table, daily: Daily | None, prove: bool, checked: Counter[str]) -> Iterator[str]:
+    try:
+        rows = read_rows(file, table).to_pylist()
+    except RunFailed as error:
+        yield str(error)
+        return
+    checked[table.name] += len(rows)
+    if any(row["date"] is None or file.name != f"{row['date'].year}.parquet" for row in rows):
+        yield f"{file} holds rows that belong in another year's file"
+    keys = [", ".join(str(row[column]) for column in table.key) for row in rows]
+    yield from (f"{file}: {key} is stored {n} times" for key, n in Counter(keys).items() if n > 1)
+    if daily is None:
+        return
+    with progress(f"{table.name} of {file.stem}", len(rows)) as advance:
+        for key, row in zip(keys, rows, strict=True):
+            try:
+                yield from (f"{file}: {key}: {fault}" for fault in daily.faults(row, prove))
+            except _MALFORMED as error:
+                yield f"{file}: {key}: {error}"
+            advance(1)
+
+
+def _check_volume(store: Store, volume: str, numbers: dict[str, list[np.ndarray]]) -> Iterator[str]:
+    try:
+        matches, seats = read_volume(store, volume)
+    except RunFailed as error:
+        yield str(error)
+        return
+    for tournament, games in matches.select(MATCHES.key).to_pandas().groupby("tournament"):
+        numbers.setdefault(tournament, []).append(games["number"].to_numpy())
+    by_game = {name: list(rows) for name, rows in groupby(seats.to_pylist(), lambda seat: seat["match_id"])}
+    for match in (row for batch in matches.to_batches(500) for row in batch.to_pylist()):
+        try:
+            _replay(match, by_game[match["match_id"]])
+        except _MALFORMED as error:
+            yield f"{store.folder / MATCHES.name / volume}: {match['match_id']} does not replay: {error}"
+
+
+def _replay(match: Row, seats: list[Row]) -> None:
+    stored = to_record(match, [seat | {"cpu_seconds": 0.0} for seat in seats])
+    replayed = _game(match["game"], match["rules"]).replay(stored)
+    if differing := [name for name in stored._fields if getattr(stored, name) != getattr(replayed, name)]:
+        raise BadInput(f"the rules give other {' and '.join(differing)} than are stored")
+
+
+@cache
+def _game(name: str, rules: str) -> Game:
+    return make_game(name, json.loads(rules))

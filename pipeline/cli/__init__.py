@@ -1,0 +1,57 @@
+"""The `speedfrog` command. Each module parses, calls and prints.
+
+Commands import what they need when they run, so that `--help` stays quick and only some load Ray.
+"""
+
+from typing import Annotated
+
+import typer
+
+from engine import __version__
+from pipeline.cli import bot, compare, exits, moves, operate, puzzle, ratings, tournament
+
+
+def _group(help: str) -> typer.Typer:
+    return typer.Typer(help=help, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+app = _group("Daily puzzles with proven pars, bot tournaments and ratings, for Speedfrog and Sudoku Junior.")
+puzzles = _group("Generate, solve, show and referee Speedfrog puzzles.")
+bots = _group("List, test and serve bots.")
+
+app.command()(operate.nightly)
+app.command()(operate.status)
+app.command()(operate.audit)
+app.command()(tournament.tournament)
+app.command()(compare.compare)
+app.command()(ratings.ratings)
+app.command()(moves.moves)
+app.command()(moves.perft)
+
+app.add_typer(puzzles, name="puzzle")
+puzzles.command()(puzzle.generate)
+
+app.add_typer(bots, name="bot")
+bots.command("list")(bot.list_bots)
+bots.command()(bot.check)
+bots.command()(bot.serve)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"speedfrog {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    with exits.handled():
+        app(prog_name="speedfrog")

@@ -1,0 +1,65 @@
+"""How the process ends: a message and an exit code for each kind of trouble, and no traceback."""
+
+import logging
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NoReturn
+
+from engine.errors import BadInput
+from pipeline.cli.output import harmless
+from pipeline.errors import RunFailed, Stopped
+
+_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+class _Notices(logging.Handler):
+    """Writes to whatever standard error is at the time: a progress bar swaps it, to stay below the lines."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(harmless(self.format(record)), file=sys.stderr)
+
+
+@contextmanager
+def handled() -> Iterator[None]:
+    received: list[int] = []
+
+    def stop(number: int, _: object) -> None:
+        received.append(number)
+        raise Stopped(number)
+
+    def unraisable(details: Any) -> None:
+        # A signal that lands in a callback from the compiler or the collector would be dropped.
+        if isinstance(details.exc_value, Stopped):
+            threading.Timer(0.05, os.kill, (os.getpid(), details.exc_value.signal)).start()
+        else:
+            sys.__unraisablehook__(details)
+
+    for number in _SIGNALS:
+        if signal.getsignal(number) != signal.SIG_IGN:  # nohup's wish stands
+            signal.signal(number, stop)
+    sys.unraisablehook = unraisable
+    for stream in (sys.stdout, sys.stderr):  # a name that the locale cannot spell must not end a run
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    for package in ("engine", "pipeline"):
+        logging.getLogger(package).addHandler(_Notices())
+        logging.getLogger(package).setLevel(logging.INFO)
+    try:
+        yield
+    except BaseException as error:
+        # Libraries dress an interruption up as errors of their own, and Typer turns it into exit 130.
+        if received and not (isinstance(error, SystemExit) and not error.code):
+            _leave(f"stopped by {signal.Signals(received[0]).name}", 128 + received[0])
+        if isinstance(error, BadInput):
+            _leave(error, 2)
+        if isinstance(error, RunFailed | OSError):
+            _leave(error, 1)
+        raise
+
+
+def _leave(message: object, code: int) -> NoReturn:
+    print(f"speedfrog: {harmless(str(message))}", file=sys.stderr)
+    raise SystemExit(code) from None

@@ -1,0 +1,56 @@
+"""`moves` and `perft`."""
+
+import time
+from typing import Annotated
+
+from typer import Option
+
+from pipeline.cli.options import Clans, File, Frogs, Goal, GoalLock, Json, Jumps, given
+from pipeline.cli.output import print_json, print_table, say
+
+
+def moves(file: File, json: Json = False) -> None:
+    """List the legal moves of each position."""
+    from engine.speedfrog.mover import hops
+    from engine.speedfrog.notation import format_move
+    from pipeline.inputs.positions import read_positions
+
+    for number, (position, _) in enumerate(read_positions(file), start=1):
+        legal = position.moves()
+        if json:
+            print_json({"moves": legal})
+        else:
+            rows = [(move[0], move[-1], hops(move), format_move(move)) for move in legal]
+            title = f"Position {number}: clan {position.to_move} has {len(legal)} moves"
+            print_table(["from", "to", "hops", "path"], rows, title)
+
+
+def perft(
+    depth: Annotated[int, Option(metavar="N", help="Moves in a sequence.")],
+    clans: Clans = None,
+    frogs: Frogs = None,
+    goal: Goal = None,
+    goal_lock: GoalLock = None,
+    jumps: Jumps = None,
+    split: Annotated[bool, Option("--split", help="Also count for each first move.")] = False,
+    json: Json = False,
+) -> None:
+    """Count the move sequences from the start, clan 0 first."""
+    from engine.speedfrog.notation import format_move
+    from engine.speedfrog.perft import perft, perft_by_move
+    from engine.speedfrog.position import Position
+    from pipeline.games import speedfrog_rules
+
+    rules = speedfrog_rules(given(clans=clans, frogs=frogs, goal=goal, goal_lock=goal_lock, jumps=jumps))
+    start = Position.start(rules)
+    perft(start, 1)  # compiles
+    began = time.perf_counter()
+    leaves = perft(start, depth)
+    seconds = time.perf_counter() - began
+    by_move = {format_move(move): n for move, n in perft_by_move(start, depth).items()} if split else None
+    if json:
+        print_json(given(leaves=leaves, seconds=round(seconds, 6), split=by_move))
+        return
+    if by_move:
+        print_table(["first move", "leaves"], by_move.items())
+    say(f"{leaves} leaves at depth {depth} in {seconds:.3f} s")

@@ -1,0 +1,43 @@
+"""`puzzle generate`."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from typer import Option
+
+from pipeline.cli.options import Config, Data, Json, Ray, Seed, Workers, settings_from
+from pipeline.cli.output import print_json, print_table
+
+
+def generate(
+    first: Annotated[str | None, Option("--from", metavar="DATE", help="Default: today.")] = None,
+    days: Annotated[int, Option(min=1, max=36_600, metavar="N", help="How many days.")] = 1,
+    data: Data = None,
+    config: Config = None,
+    seed: Seed = None,
+    workers: Workers = None,
+    ray: Ray = None,
+    json: Json = False,
+) -> None:
+    """Generate and store daily puzzles. A stored day is never changed."""
+    from pipeline.dailies import SPEEDFROG, days_from
+    from pipeline.work import working
+
+    settings = settings_from(config, data=data, seed=seed, workers=workers, ray=ray)
+    wanted = days_from(settings.day(first), days)
+    with working("puzzle generate", settings, settings.day(), first=wanted[0], days=days) as (writer, executor):
+        new = SPEEDFROG.fill(writer, executor, wanted, settings)
+        rows = writer.rows(SPEEDFROG.table, wanted[0], wanted[-1])
+    if json:
+        for row in rows:
+            print_json(row)
+    else:
+        print_puzzles(rows, len(new))
+
+
+def print_puzzles(rows: Sequence[dict[str, Any]], new: int) -> None:
+    cells = [
+        (f"{row['date']:%a %Y-%m-%d}", row["par"], row["computer_moves"], len(row["sleepers"]), row["id"])
+        for row in rows
+    ]
+    print_table(["day", "par", "computer", "sleepers", "id"], cells, f"Puzzles: {new} new")

@@ -1,0 +1,13 @@
+"""Ways in which a run ends early that are not the fault of its input."""
+
+
+class RunFailed(RuntimeError):
+    """The work could not be done. The message is written for the operator."""
+
+
+class Stopped(KeyboardInterrupt):
+    """A signal asked us to stop."""
+
+    def __init__(self, signal: int) -> None:
+        super().__init__(signal)
+        self.signal = signal

@@ -1,0 +1,78 @@
+"""Tables as spreadsheets save them: any usual separator, a title above the header, empty rows."""
+
+import csv
+import io
+import unicodedata
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.errors import BadInput
+from pipeline.inputs.text import file_name, located, plain_name, read_text
+
+MAX_ROWS = 10_000_000
+HEADER_WITHIN = 50  # lines
+_SEPARATORS = ",;\t|"
+
+
+class Row(NamedTuple):
+    line: int
+    cells: dict[str, str]  # by column; empty where the row is too short
+    surplus: bool  # it has more cells than the header, so one of them may hold a separator
+
+
+def read_rows(file: str | Path, columns: Sequence[str], optional: Sequence[str] = ()) -> Iterator[Row]:
+    """The rows below the header that names all of `columns`. Other columns are ignored."""
+    text = unicodedata.normalize("NFC", read_text(file))
+    with located(file_name(file)):
+        lines = io.StringIO(text)
+        above, separator, header = _find_header(list(islice(lines, HEADER_WITHIN)), columns)
+        wanted = {name: header.index(name) for name in (*columns, *optional) if name in header}
+        if repeated := [name for name in wanted if header.count(name) > 1]:
+            raise BadInput(f"line {above}: there are two columns named {repeated[0]!r}")
+        if text.count("\n") > MAX_ROWS:
+            raise BadInput(f"has more rows than the limit of {MAX_ROWS:,}")
+        for line, cells in _records(text, above, separator):
+            repeats_header = plain_name(cells[0]) == header[0] and list(map(plain_name, cells)) == header
+            if not repeats_header:
+                found = {name: cells[at] if at < len(cells) else "" for name, at in wanted.items()}
+                yield Row(line, found, any(cells[len(header) :]))
+
+
+def _records(text: str, skip: int, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """The rows that hold anything, each with its first line."""
+    # The last line shows whether every quote was closed: an open one swallows the rest of the file.
+    last = "\0"
+    reader = csv.reader(
+        islice(io.StringIO(f"{text}\n{last}"), skip, None), delimiter=separator, skipinitialspace=True
+    )
+    line = skip + 1
+    try:
+        for cells in reader:
+            if cells == [last]:
+                return
+            if cells and cells[-1].endswith(last):
+                raise BadInput(f"line {line}: a quote is opened and never closed")
+            if any(cells := [cell.strip() for cell in cells]):
+                yield line, cells
+            line = skip + reader.line_num + 1
+    except csv.Error as error:
+        raise BadInput(f"line {line}: {error}") from None
+
+
+def _find_header(lines: list[str], columns: Sequence[str]) -> tuple[int, str, list[str]]:
+    """The header's line number, its separator and its names."""
+    nearest: list[str] = []
+    for number, line in enumerate(lines, start=1):
+        for separator in _SEPARATORS:
+            cells = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True), [])
+            names = [plain_name(cell) for cell in cells]
+            if set(columns) <= set(names):
+                return number, separator, names
+            nearest = max(nearest, names, key=lambda names: len(set(columns) & set(names)))
+    missing = next(column for column in columns if column not in nearest)
+    near = get_close_matches(missing, nearest, n=1)
+    advice = f"is {near[0]!r} meant to be it?" if near else f"the header must name {', '.join(columns)}"
+    raise BadInput(f"there is no column {missing!r}: {advice}")

@@ -1,0 +1,58 @@
+"""Dates as people write them, and today's."""
+
+import re
+from datetime import UTC, date, datetime
+from zoneinfo import ZoneInfo, available_timezones
+
+from engine.errors import BadInput, unknown
+
+YEARS = range(1970, 3000)
+_DATE = re.compile(r"([0-9]{1,4})([-./]) ?([0-9]{1,2})\2 ?([0-9]{1,4})")
+
+
+def looks_like_date(text: str) -> bool:
+    """Whether `text` is meant as a date, even a wrong one, rather than as an ID."""
+    return bool(re.fullmatch(r"[0-9][-./0-9 ]*", text.strip()))
+
+
+def parse_date(text: str) -> date:
+    """Read `2027-03-01` or `1.3.2027`. Slashes after a day or month are read only where one order fits."""
+    match = _DATE.fullmatch(text.strip())
+    if not match or 4 not in (len(match[1]), len(match[4])):
+        raise BadInput(f"cannot read the date {text!r}: write it like 2027-03-01 or 1.3.2027")
+    a, b, c = int(match[1]), int(match[3]), int(match[4])
+    if len(match[1]) == 4:
+        orders = {(a, b, c)}
+    elif match[2] == ".":
+        orders = {(c, b, a)}
+    else:
+        orders = {(c, b, a), (c, a, b)}
+    readings = []
+    for year, month, day in sorted(orders):
+        try:
+            readings.append(date(year, month, day))
+        except ValueError:
+            continue
+    if not readings:
+        raise BadInput(f"there is no date {text!r} in the calendar")
+    if len(readings) > 1:
+        raise BadInput(f"the date {text!r} is ambiguous: write {readings[0]} or {readings[1]}")
+    if readings[0].year not in YEARS:
+        raise BadInput(f"the date {text!r} is not within the years {YEARS[0]} to {YEARS[-1]}")
+    return readings[0]
+
+
+def parse_timezone(name: str) -> str:
+    """A time zone's proper name, given in any letter case."""
+    try:
+        return ZoneInfo(name).key
+    except (KeyError, ValueError, OSError):
+        zones = {zone.lower(): zone for zone in available_timezones()}
+    if zone := zones.get(name.strip().lower().replace(" ", "_")):
+        return zone
+    raise unknown("time zone", name, sorted(zones.values()), listed=False)
+
+
+def today(timezone: str, now: datetime | None = None) -> date:
+    """The date in `timezone`, whatever the machine's own zone is."""
+    return (now or datetime.now(UTC)).astimezone(ZoneInfo(timezone)).date()

@@ -1,0 +1,68 @@
+"""Checking what was read against a pydantic model, with errors in plain words."""
+
+from collections.abc import Iterable, Mapping
+from difflib import SequenceMatcher
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BeforeValidator, TypeAdapter, ValidationError
+
+from engine.errors import BadInput, unknown
+from pipeline.inputs.text import plain_name
+
+T = TypeVar("T")
+
+
+def _no_truth_value(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise BadInput(f"should be a whole number, not {str(value).lower()}")
+    return value
+
+
+Whole = Annotated[int, BeforeValidator(_no_truth_value)]
+Choice = Annotated[str, BeforeValidator(lambda value: plain_name(value) if isinstance(value, str) else value)]
+
+
+def validate(model: type[T], values: Any) -> T:
+    """`values` as a `model`, which is a pydantic model or a dataclass."""
+    adapter = _ADAPTERS.get(model) or _ADAPTERS.setdefault(model, TypeAdapter(model))
+    try:
+        return adapter.validate_python(values)
+    except ValidationError as errors:
+        error = errors.errors()[0]
+        place = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in error["loc"])
+        if error["type"] == "missing":
+            cause = "is missing"
+        elif error["type"] == "value_error":
+            cause = str(error["ctx"]["error"])
+        else:
+            cause = f"{error['msg'].removeprefix('Input ')}, not {repr(error['input'])[:60]}"
+        raise BadInput(f"{place.lstrip('.')}: {cause}" if place else cause) from None
+
+
+_ADAPTERS: dict[type, TypeAdapter[Any]] = {}
+
+
+def known_keys(values: Mapping[str, Any], known: Iterable[str], *, others_allowed: bool) -> dict[str, Any]:
+    """The entries under `known` keys, in any case and spacing. A misspelt key is always an error."""
+    names = {name.replace("_", ""): name for name in known}
+    result = {}
+    for key, value in values.items():
+        letters = plain_name(key).replace("_", "")
+        if letters in names:
+            if names[letters] in result:
+                raise BadInput(f"the key {names[letters]!r} is given twice")
+            result[names[letters]] = value
+        elif meant := [name for other, name in names.items() if _is_slip(letters, other)]:
+            raise BadInput(f"unknown key {key!r}: did you mean {meant[0]!r}?")
+        elif not others_allowed:
+            raise unknown("key", key, names.values())
+    return result
+
+
+def _is_slip(typed: str, name: str) -> bool:
+    """Letters swapped, one wrong, or a few added or dropped."""
+    if len(typed) == len(name) > 3 and (
+        sorted(typed) == sorted(name) or sum(a != b for a, b in zip(typed, name, strict=True)) == 1
+    ):
+        return True
+    return len(typed) < 2 * len(name) and SequenceMatcher(None, typed, name).ratio() >= 0.8

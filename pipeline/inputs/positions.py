@@ -1,0 +1,52 @@
+"""Files of Speedfrog positions and puzzles."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import BaseModel, Field
+
+from engine.speedfrog.position import Position
+from engine.speedfrog.puzzle.puzzle import Puzzle
+from engine.speedfrog.rules import MAX_ROUNDS, Rules
+from pipeline.inputs.json_file import read_objects
+from pipeline.inputs.models import Choice, Whole
+
+
+class Situation(NamedTuple):
+    position: Position
+    round: int
+
+
+class _PositionKeys(BaseModel):
+    clans: list[list[Whole]]
+    to_move: Whole = 0
+    round: Whole = Field(1, ge=1, le=MAX_ROUNDS)
+    frogs: Whole | None = None
+    goal: Choice = Rules.goal
+    goal_lock: Choice = Rules.goal_lock
+    jumps: Choice = Rules.jumps
+    pairs: bool = Rules.pairs
+    end: Choice = Rules.end
+
+    def situation(self) -> Situation:
+        frogs = self.frogs or (6 if all(len(clan) <= 6 for clan in self.clans) else 10)
+        rules = Rules(len(self.clans), frogs, self.goal, self.goal_lock, self.jumps, self.pairs, self.end)
+        return Situation(Position(self.clans, self.to_move, rules), self.round)
+
+
+class _PuzzleKeys(BaseModel):
+    frogs: list[Whole]
+    sleepers: list[Whole] = []
+    goal: Choice = Rules.goal
+    goal_lock: Choice = Rules.goal_lock
+
+    def puzzle(self) -> Puzzle:
+        return Puzzle(tuple(self.frogs), tuple(self.sleepers), self.goal, self.goal_lock)
+
+
+def read_positions(file: str | Path) -> list[Situation]:
+    return read_objects(file, _PositionKeys, _PositionKeys.situation)
+
+
+def read_puzzles(file: str | Path) -> list[Puzzle]:
+    return read_objects(file, _PuzzleKeys, _PuzzleKeys.puzzle)

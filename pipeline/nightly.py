@@ -1,0 +1,70 @@
+"""The nightly job. Puzzles come first, and a step that fails never costs another step its work."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+
+from engine.errors import BadInput
+from pipeline.config import NightlySettings, Settings
+from pipeline.dailies import DAILIES, Daily, days_from
+from pipeline.errors import RunFailed
+from pipeline.rating.pools import Pool, rate_pools, store_ratings
+from pipeline.store.store import Store
+from pipeline.tournament.run import Tally, plan_tournament, play_tournament
+from pipeline.work import working
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Night:
+    """What a run did."""
+
+    day: date
+    new_days: dict[str, list[date]] = field(default_factory=dict)  # by table
+    tournaments: dict[str, Tally] = field(default_factory=dict)
+    pools: list[Pool] = field(default_factory=list)
+    failures: list[Exception] = field(default_factory=list)
+
+
+def run_nightly(settings: Settings, night: Night) -> None:
+    """Fill in `night` while the work is done, so that the caller has it after a failure too."""
+    day = night.day
+    with working("nightly", settings, day) as (writer, executor):
+        for daily in DAILIES:
+            with _step(night, daily.table.name):
+                days = _days_due(writer, daily, day, settings.nightly)
+                night.new_days[daily.table.name] = daily.fill(writer, executor, days, settings)
+        for tournament in settings.tournaments:
+            with _step(night, f"tournament {tournament.name}"):
+                plan = plan_tournament(tournament, settings.seed, f"{tournament.name}-{day}").introduced()
+                night.tournaments[plan.name] = play_tournament(writer, executor, plan, tournament.openings, day)
+        with _step(night, "ratings"):
+            night.pools = rate_pools(writer, settings.ratings.anchor, settings.ratings.prior)
+            played = {tally.pool for tally in night.tournaments.values()}
+            store_ratings(writer, [pool for pool in night.pools if pool.name in played], day)
+        if night.failures:
+            kind = BadInput if all(isinstance(error, BadInput) for error in night.failures) else RunFailed
+            raise kind("\n".join(map(str, night.failures)))
+
+
+def _days_due(store: Store, daily: Daily, day: date, settings: NightlySettings) -> list[date]:
+    """The days ahead, and then those before that a missed night may have left out."""
+    past = days_from(day - timedelta(days=settings.catch_up_days), settings.catch_up_days)
+    stored = daily.stored_days(store, sorted({earlier.year for earlier in past}))
+    since = min(stored.intersection(past), default=day)
+    return days_from(day, settings.days) + [earlier for earlier in past if earlier > since]
+
+
+@contextmanager
+def _step(night: Night, name: str) -> Iterator[None]:
+    try:
+        yield
+    except BadInput as error:
+        night.failures.append(BadInput(f"{name}: {error}"))
+    except Exception as error:
+        if not isinstance(error, RunFailed | OSError):
+            log.exception("The step %r hit a bug.", name)
+        night.failures.append(RunFailed(f"{name}: {error}"))

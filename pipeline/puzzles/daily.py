@@ -1,0 +1,63 @@
+"""Speedfrog's puzzle of the day: from the secret and the date to a row of `puzzles`, and back."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from datetime import date
+
+from engine.errors import BadInput
+from engine.rng import derive
+from engine.speedfrog.puzzle.puzzle import Challenge
+from engine.speedfrog.puzzle.recipe import Recipe
+from pipeline.executor import Executor
+from pipeline.progress import progress
+from pipeline.store.schemas import PUZZLES
+from pipeline.store.store import Row, Store, Writer
+
+
+def stored_puzzle(store: Store, day: date) -> Row:
+    if rows := store.rows(PUZZLES, day, day):
+        return rows[0]
+    raise BadInput(f"there is no puzzle for {day} in {store.folder}")
+
+
+def challenge_of(row: Row) -> Challenge:
+    return Challenge.from_id(row["id"])
+
+
+def add_puzzles(writer: Writer, executor: Executor, days: Sequence[date], secret: str, recipe: Recipe) -> None:
+    """Generate these days, and store each as it arrives."""
+    from engine.speedfrog.puzzle.generator import warm_up  # slow to load, and readers have no need of it
+
+    warm_up()
+    # Workers get a day's seed, never the secret.
+    tasks = [(day, derive(secret, "speedfrog", day.isoformat()), recipe) for day in days]
+    with progress("puzzles", len(days)) as advance:
+        for row in executor.map(_generate, tasks, ordered=True):
+            writer.add(PUZZLES, [row])
+            advance(1)
+
+
+def _generate(task: tuple[date, int, Recipe]) -> Row:
+    from engine.speedfrog.puzzle.generator import GENERATOR, NoPuzzle, generate
+
+    day, seed, recipe = task
+    try:
+        daily = generate(seed, day.weekday(), recipe)
+    except NoPuzzle as error:
+        raise BadInput(f"{day}: {error}") from None
+    challenge = daily.challenge
+    return {
+        "date": day,
+        "id": challenge.id,
+        "frogs": list(challenge.puzzle.frogs),
+        "sleepers": list(challenge.puzzle.sleepers),
+        "goal": challenge.puzzle.goal,
+        "par": challenge.par,
+        "solution": [list(move) for move in daily.solution],
+        "computer_moves": challenge.computer_moves,
+        "computer_solution": [list(move) for move in daily.computer_solution],
+        "seed": seed,
+        "generator": GENERATOR,
+        "candidate": daily.candidate,
+        **asdict(daily.measures),
+    }

@@ -1,0 +1,157 @@
+"""Ratings and statistics of the stored games. Each rule set is a pool of its own."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from datetime import date
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from pipeline.rating.fit import DEFAULT_PRIOR, Duel, Results, cross_table, fit
+from pipeline.store.games import read_volume, volumes
+from pipeline.store.schemas import RATINGS
+from pipeline.store.store import Store, Writer
+
+_MATCH_COLUMNS = ["match_id", "tournament", "pool", "opening", "starter", "end_reason"]
+_SEAT_COLUMNS = ["match_id", "seat", "side", "bot", "identity", "place"]
+_SEAT_COLUMNS += ["own_moves", "blocked", "fault", "cpu_seconds"]
+
+
+class Standing(NamedTuple):
+    """A bot in a pool."""
+
+    bot: str
+    identity: str
+    elo: float
+    elo_low: float
+    elo_high: float
+    games: int
+    group: int  # bots of different groups cannot be compared
+    los: float | None = None  # the chance that it is stronger than the next in the list
+    cpu_ms_per_move: float | None = None
+    faults: int = 0
+
+
+@dataclass(frozen=True)
+class Pool:
+    """A score is the share of rivals that were beaten, with a tie as half: 0.5 is fair."""
+
+    name: str
+    games: int
+    anchor: str  # an identity
+    standings: list[Standing]  # best first
+    duels: dict[tuple[str, str], Duel]  # by identities
+    seat_scores: list[float] = field(default_factory=list)  # by side
+    starter_score: float | None = None
+    end_reasons: dict[str, int] = field(default_factory=dict)
+    blocked_games: int = 0  # in which a clan was left too few goal pads
+    faults: dict[tuple[str, str], int] = field(default_factory=dict)  # by identity and kind
+
+
+def rate_results(name: str, results: Results, anchor: str, prior: float | None = None) -> Pool:
+    """Where `anchor` has not played, the first bot by name is the anchor."""
+    ratings = fit(results, anchor if anchor in results.bots else None, DEFAULT_PRIOR if prior is None else prior)
+    rows = []
+    for rating, below in zip(ratings.ratings, [*ratings.ratings[1:], None], strict=True):
+        los = ratings.los(rating.bot, below.bot) if below and below.group == rating.group else None
+        rows.append(Standing(rating.bot, *rating, los=los))
+    return Pool(name, len(results.places), ratings.anchor, rows, cross_table(results))
+
+
+def rate_pools(
+    store: Store,
+    anchor: str,
+    prior: float | None = None,
+    *,
+    pools: Collection[str] | None = None,
+    tournament: str | None = None,
+) -> list[Pool]:
+    """Rate every pool, or those named. `anchor` is a name or an identity."""
+    tallies: dict[str, _Tally] = {}
+    for volume in volumes(store):
+        matches, seats = read_volume(store, volume, _MATCH_COLUMNS, _SEAT_COLUMNS)
+        seats = seats.append_column("game", pc.index_in(seats["match_id"], matches["match_id"]))
+        games, players = (rows.drop_columns("match_id").to_pandas() for rows in (matches, seats))
+        if tournament is not None:
+            games = games[games["tournament"] == tournament]
+        for pool, own in games.groupby("pool"):
+            if pools is None or pool in pools:
+                tallies.setdefault(pool, _Tally()).add(own, players[players["game"].isin(own.index)])
+    return [tally.rated(pool, anchor, prior) for pool, tally in sorted(tallies.items())]
+
+
+def store_ratings(writer: Writer, pools: Collection[Pool], day: date) -> None:
+    rows = [
+        standing._asdict() | {"date": day, "pool": pool.name, "anchor": pool.anchor}
+        for pool in pools
+        for standing in pool.standings
+    ]
+    writer.replace(RATINGS, rows, by=["date", "pool"])
+
+
+class _Tally:
+    """One pool's games, boiled down to a few bytes each."""
+
+    def __init__(self) -> None:
+        self.identities: dict[str, int] = {}
+        self.tournaments: dict[str, int] = {}
+        self.names: dict[str, str] = {}
+        self.columns: list[tuple[Any, ...]] = []
+        self.end_reasons: Counter[str] = Counter()
+        self.faults: Counter[tuple[str, str]] = Counter()
+        self.seconds: Counter[str] = Counter()
+        self.moves: Counter[str] = Counter()
+        self.blocked = 0
+
+    def add(self, games: pd.DataFrame, seats: pd.DataFrame) -> None:
+        """Both are sorted by game, as in the files."""
+        sides = seats[seats["seat"] == seats["side"]]  # a pair is one entrant
+        entrants = _numbered(sides["identity"], self.identities).astype(np.int32).reshape(len(games), -1)
+        places = sides["place"].to_numpy(np.int8).reshape(entrants.shape)
+        samples = _numbered(games["tournament"], self.tournaments) << 32 | games["opening"].to_numpy(np.int64)
+        self.columns.append((entrants, places, samples, games["starter"].to_numpy(np.int8) % places.shape[1]))
+        by_bot = seats.groupby("identity")
+        self.names |= by_bot["bot"].last().to_dict()
+        self.seconds.update(by_bot["cpu_seconds"].sum().to_dict())
+        self.moves.update(by_bot["own_moves"].sum().to_dict())
+        self.faults.update(seats.groupby(["identity", "fault"]).size().to_dict())
+        self.end_reasons.update(games["end_reason"].value_counts().to_dict())
+        self.blocked += seats["game"][seats["blocked"]].nunique()
+
+    def rated(self, pool: str, anchor: str, prior: float | None) -> Pool:
+        entrants, places, samples, starters = map(np.concatenate, zip(*self.columns, strict=True))
+        results = Results(list(self.identities), entrants, places, samples)
+        # A name may have had several identities. The oldest keeps the scale where it was.
+        anchors = [identity for identity in self.identities if anchor in (identity, self.names[identity])]
+        plain = rate_results(pool, results, anchors[0] if anchors else anchor, prior)
+        rows = [
+            row._replace(
+                bot=self.names[row.identity],
+                cpu_ms_per_move=round(1000 * self.seconds[row.identity] / max(self.moves[row.identity], 1), 4),
+                faults=sum(count for (bot, _), count in self.faults.items() if bot == row.identity),
+            )
+            for row in plain.standings
+        ]
+        starter = np.take_along_axis(places, starters[:, None], axis=1)
+        return replace(
+            plain,
+            standings=rows,
+            seat_scores=[_score(places[:, [side]], places) for side in range(places.shape[1])],
+            starter_score=_score(starter, places),
+            end_reasons=dict(sorted(self.end_reasons.items())),
+            blocked_games=self.blocked,
+            faults=dict(sorted(self.faults.items())),
+        )
+
+
+def _numbered(column: pd.Series, numbers: dict[str, int]) -> Any:
+    codes, values = column.factorize()
+    return np.array([numbers.setdefault(value, len(numbers)) for value in values], np.int64)[codes]
+
+
+def _score(own: Any, places: Any) -> float:
+    lead = np.count_nonzero(own < places) - np.count_nonzero(own > places)
+    return round(0.5 + int(lead) / (2 * (places.size - len(places))), 4)

@@ -1,0 +1,63 @@
+"""What Ray must find in its environment, so that it contacts nothing but its own nodes."""
+
+import os
+import secrets
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+_USER_HOME = "SPEEDFROG_USER_HOME"
+_LONGEST_FOLDER = 43  # bytes; Ray's sockets lie in it, and a socket's path is short
+
+_QUIET = {
+    "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_USAGE_STATS_REPORT_URL": "off",
+    "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",  # else `uv run` makes Ray build a second environment
+}
+
+
+@contextmanager
+def private_folder() -> Iterator[Path]:
+    """A folder for Ray's files. It is removed, and the services that use it ended, however we exit."""
+    short_enough = len(os.fsencode(tempfile.gettempdir())) + len("/frog12345678") <= _LONGEST_FOLDER
+    folder = tempfile.mkdtemp(prefix="frog", dir=None if short_enough else "/tmp")
+    janitor = [sys.executable, "-P", str(Path(__file__).with_name("janitor.py")), folder]
+    with subprocess.Popen(janitor, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, start_new_session=True):
+        yield Path(folder)
+
+
+@contextmanager
+def starting(folder: Path, *, loopback: bool, own_cluster: bool) -> Iterator[None]:
+    """The environment in which Ray is imported and started. Its processes inherit it."""
+    from engine.jit import cache_folder
+
+    os.environ.update(_QUIET)
+    if loopback:
+        # Binds to loopback, and skips asking a public DNS server for our own address.
+        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+    home = os.path.expanduser("~")  # noqa: PTH111 (Path.home fails for a user with no home)
+    if own_cluster:  # keeps other local users out
+        os.environ.update(RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=secrets.token_hex(32))
+    elif (token := Path(home, ".ray", "auth_token")).is_file():
+        os.environ.setdefault("RAY_AUTH_TOKEN_PATH", str(token))
+    if cache := cache_folder():
+        os.environ["SPEEDFROG_CACHE"] = str(cache)
+    # With this file at home, Ray does not ask cloud metadata addresses which provider it runs on.
+    (folder / "ray_bootstrap_config.yaml").write_text("{}")
+    os.environ.update({_USER_HOME: home, "HOME": str(folder)})
+    try:
+        yield
+    finally:
+        os.environ["HOME"] = home
+
+
+def user_environment() -> dict[str, str]:
+    """For a user's program that a worker starts: their own home, and neither Ray's token nor the seed."""
+    environment = {key: value for key, value in os.environ.items() if not key.startswith("RAY_")}
+    environment.pop("SPEEDFROG_SEED", None)
+    if home := environment.pop(_USER_HOME, None):
+        environment["HOME"] = home
+    return environment

@@ -1,0 +1,45 @@
+"""Is all well? Quick enough for a monitor to ask every minute."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from itertools import count
+
+from pipeline.config import Settings
+from pipeline.errors import RunFailed
+from pipeline.store.runs import read_runs
+from pipeline.store.schemas import PUZZLES, SUDOKUS
+from pipeline.store.store import Row, Store
+
+
+@dataclass(frozen=True)
+class Status:
+    today: date
+    days_ahead: dict[str, int]  # by table: days in a row that are stored, today included
+    last_run: Row | None
+    problems: list[str]
+
+
+def read_status(store: Store, settings: Settings, today: date) -> Status:
+    ahead, problems, runs = {}, [], []
+    for table in (PUZZLES, SUDOKUS):
+        try:
+            days = set(store.read(table, ["date"])["date"].to_pylist())
+        except RunFailed as error:
+            problems.append(str(error))
+            continue
+        ahead[table.name] = next(n for n in count() if today + timedelta(days=n) not in days)
+        # A store that never had Sudokus does not run out of them.
+        if ahead[table.name] < settings.nightly.low_days and (days or table is PUZZLES):
+            problems.append(f"{table.name} are running low: {ahead[table.name]} days from {today} on")
+    try:
+        runs = read_runs(store)
+    except RunFailed as error:
+        problems.append(str(error))
+    # A tournament that went well must not hide the night that did not.
+    ended = [run for run in runs if run["status"] != "running"]
+    latest = {run["command"]: run for run in [run for run in ended if run["command"] == "nightly"][-1:] + ended[-1:]}
+    for run in latest.values():
+        if run["status"] != "ok":
+            ending = f"failed: {run['error']}" if run["status"] == "failed" else f"was {run['status']}"
+            problems.append(f"the last {run['command']} run, at {run['started']:%Y-%m-%d %H:%M} UTC, {ending}")
+    return Status(today, ahead, runs[-1] if runs else None, problems)

@@ -1,0 +1,130 @@
+"""A data folder. Anyone may read it at any time; one `Writer` at a time changes it."""
+
+import logging
+import os
+import secrets
+import socket
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import UTC, date, datetime
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+from filelock import FileLock, Timeout
+
+from engine.errors import BadInput
+from pipeline.errors import RunFailed
+from pipeline.inputs.text import read_text
+from pipeline.store.files import DRAFT, Damaged, NewerFormat, publish, read_rows, write_rows
+from pipeline.store.schemas import FORMAT, PUZZLES, SUDOKUS, TABLES, Table
+
+Row = dict[str, Any]
+
+log = logging.getLogger(__name__)
+
+
+class Store:
+    def __init__(self, folder: Path | str) -> None:
+        self.folder = Path(folder)
+        if self.folder.exists() and not self.folder.is_dir():
+            raise BadInput(f"the data folder {self.folder} is a file")
+        marker = self.folder / "format"
+        if marker.exists():
+            version = marker.read_bytes().strip()
+            if not version.isdigit():
+                raise Damaged(marker, "it should hold the format version, a number")
+            if int(version) > FORMAT:
+                raise NewerFormat(self.folder, int(version))
+
+    def files(self, table: Table) -> list[Path]:
+        """Every file that a reader of the table's folder would take for data."""
+        folder = self.folder / table.name
+        return sorted(file for file in folder.glob("*") if not file.name.startswith((".", "_")))
+
+    def read(
+        self, table: Table, columns: Sequence[str] | None = None, years: Sequence[int] | None = None
+    ) -> pa.Table:
+        """A yearly table, or some of its years. Games are read with `store.games`."""
+        files = self.files(table)
+        if years is not None:
+            files = [file for file in files if not file.stem.isdigit() or int(file.stem) in years]
+        empty = table.schema.empty_table().select(columns or table.schema.names)
+        return pa.concat_tables([empty, *(read_rows(file, table, columns) for file in files)])
+
+    def rows(self, table: Table, first: date, last: date) -> list[Row]:
+        """The rows of a yearly table from one date to another, both included."""
+        rows = self.read(table, years=range(first.year, last.year + 1)).to_pylist()
+        return [row for row in rows if first <= row["date"] <= last]
+
+    @contextmanager
+    def writing(self, command: str) -> Iterator["Writer"]:
+        """Take the lock. The system lets go of it when its holder dies."""
+        lock, holder = FileLock(self.folder / ".lock"), self.folder / ".lock-holder"
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            lock.acquire(timeout=0.5)
+        except Timeout:
+            who = holder.read_text(errors="replace") if holder.exists() else "another run"
+            raise RunFailed(f"{self.folder} is locked by {who}") from None
+        except OSError as error:
+            raise RunFailed(f"cannot write to the data folder {self.folder}: {error.strerror}") from None
+        try:
+            since = f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC"
+            who = f"speedfrog {command} (pid {os.getpid()} on {socket.gethostname()}, since {since})"
+            publish(holder, lambda stream: stream.write(who.encode()))
+            yield Writer(self.folder)
+        finally:
+            lock.release()
+
+
+class Writer(Store):
+    """A store whose lock we hold. Get one from `Store.writing`."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        if not (marker := folder / "format").exists():
+            publish(marker, lambda stream: stream.write(b"%d\n" % FORMAT))
+        for table in TABLES:
+            (folder / table.name).mkdir(exist_ok=True)
+            for draft in (folder / table.name).glob(DRAFT):  # left by a run that was killed
+                draft.unlink()
+
+    def add(self, table: Table, rows: Sequence[Row]) -> None:
+        """Add rows to a yearly table. Where a row with the same key is stored, that one stays."""
+        self._merge(table, rows, table.key, replace=False)
+
+    def replace(self, table: Table, rows: Sequence[Row], by: Sequence[str]) -> None:
+        """Add rows to a yearly table, in place of those that agree with one of them in the columns `by`."""
+        self._merge(table, rows, by, replace=True)
+
+    def _merge(self, table: Table, rows: Sequence[Row], by: Sequence[str], *, replace: bool) -> None:
+        def key(row: Mapping[str, Any]) -> tuple[Any, ...]:
+            return tuple(row[column] for column in by)
+
+        for year in sorted({row["date"].year for row in rows}):
+            file = self.folder / table.name / f"{year}.parquet"
+            stored = read_rows(file, table).to_pylist() if file.exists() else []
+            new = [row for row in rows if row["date"].year == year]
+            kept, other = (new, stored) if replace else (stored, list({key(r): r for r in new}.values()))
+            taken = {key(row) for row in kept}
+            merged = kept + [row for row in other if key(row) not in taken]
+            if replace or len(merged) > len(stored):
+                write_rows(file, table, pa.Table.from_pylist(merged, table.schema))
+
+    def secret(self) -> str:
+        """The key from which puzzles come when no seed is given. It is made once."""
+        file = self.folder / "secret"
+        if not file.exists():
+            if self.files(PUZZLES) or self.files(SUDOKUS):
+                raise RunFailed(
+                    f"the secret {file} is missing, but puzzles are stored. Restore it from a backup, give "
+                    "the --seed that they were made with, or write a new secret to that file yourself"
+                )
+            publish(file, lambda stream: stream.write(f"{secrets.token_hex(32)}\n".encode()), mode=0o600)
+            log.info("Made the puzzles' secret, %s. Back it up, and show it to nobody.", file)
+        if file.stat().st_mode & 0o077:
+            log.warning("Others can read the secret: run chmod 600 %s", file)
+        if not (secret := read_text(file).strip()):
+            raise Damaged(file, "it is empty")
+        return secret

@@ -1,0 +1,22 @@
+"""What every command that writes needs: the lock, a row in `runs`, and workers."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
+from typing import Any
+
+from pipeline.config import Settings
+from pipeline.executor import Executor
+from pipeline.store.runs import recorded
+from pipeline.store.store import Store, Writer
+
+
+@contextmanager
+def working(command: str, settings: Settings, day: date, **asked: Any) -> Iterator[tuple[Writer, Executor]]:
+    executor = Executor(settings.ray, settings.workers)
+    with (
+        Store(settings.data).writing(command) as writer,
+        recorded(writer, command, day, settings.model_dump(mode="json") | asked),
+        executor,
+    ):
+        yield writer, executor
