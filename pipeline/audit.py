@@ -52,7 +52,9 @@ def audit(store: Store, prove: bool = False) -> Audit:
     return result
 
 
-def _check_year(file: Path, table: Table, daily: Daily | None, prove: bool, checked: Counter[str]) -> Iterator[str]:
+def _check_year(
+    file: Path, table: Table, daily: Daily | None, prove: bool, checked: Counter[str]
+) -> Iterator[str]:
     try:
         rows = read_rows(file, table).to_pylist()
     except RunFailed as error:

@@ -40,10 +40,10 @@ class MatchSettings(_Section):
 
     game: Choice = "speedfrog"
     rules: dict[str, Any] = {}
-    nodes: Whole | None = Field(None, ge=1, le=MAX_NODES)
-    movetime: Whole | None = Field(None, ge=1, le=MAX_MOVETIME)
-    timeout: float = Field(Limits.timeout, gt=0, le=86_400)
-    grace: float = Field(Limits.grace, ge=0, le=3_600)
+    nodes: Whole | None = Field(default=None, ge=1, le=MAX_NODES)
+    movetime: Whole | None = Field(default=None, ge=1, le=MAX_MOVETIME)
+    timeout: float = Field(default=Limits.timeout, gt=0, le=86_400)
+    grace: float = Field(default=Limits.grace, ge=0, le=3_600)
 
     @classmethod
     def _keys(cls, values: dict[str, Any]) -> dict[str, Any]:
@@ -75,19 +75,19 @@ class MatchSettings(_Section):
 class TournamentSettings(MatchSettings):
     name: Annotated[str, AfterValidator(lambda name: check_name("tournament", name))]
     bots: tuple[str, ...] = Field(min_length=1, max_length=MAX_BOTS)
-    openings: Whole = Field(10, ge=1, le=MAX_OPENINGS)
+    openings: Whole = Field(default=10, ge=1, le=MAX_OPENINGS)
     schedule: Choice = "round_robin"
 
 
 class NightlySettings(_Section):
-    days: Whole = Field(7, ge=1, le=3_660)
-    catch_up_days: Whole = Field(31, ge=0, le=3_660)
-    low_days: Whole = Field(3, ge=0, le=3_660)
+    days: Whole = Field(default=7, ge=1, le=3_660)
+    catch_up_days: Whole = Field(default=31, ge=0, le=3_660)
+    low_days: Whole = Field(default=3, ge=0, le=3_660)
 
 
 class RatingSettings(_Section):
     anchor: str = "greedy"
-    prior: float | None = Field(None, ge=0, le=1_000)
+    prior: float | None = Field(default=None, ge=0, le=1_000)
 
 
 def _recipe_keys(values: Any) -> Any:
@@ -109,13 +109,13 @@ DEFAULT_TOURNAMENTS = (
 class Settings(_Section):
     data: Annotated[Path, AfterValidator(Path.expanduser)] = Path("data")
     timezone: Annotated[str, AfterValidator(parse_timezone)] = "Europe/Berlin"
-    seed: Annotated[str | None, BeforeValidator(_seed_text)] = Field(None, exclude=True, repr=False)
+    seed: Annotated[str | None, BeforeValidator(_seed_text)] = Field(default=None, exclude=True, repr=False)
     ray: str = "local"
-    workers: Whole | None = Field(None, ge=1, le=100_000)
+    workers: Whole | None = Field(default=None, ge=1, le=100_000)
     nightly: NightlySettings = NightlySettings()
     puzzles: Annotated[Recipe, BeforeValidator(_recipe_keys)] = Recipe()
     ratings: RatingSettings = RatingSettings()
-    tournaments: tuple[TournamentSettings, ...] = Field(DEFAULT_TOURNAMENTS, max_length=100)
+    tournaments: tuple[TournamentSettings, ...] = Field(default=DEFAULT_TOURNAMENTS, max_length=100)
 
     @model_validator(mode="after")
     def _distinct_tournaments(self) -> Self:
@@ -130,7 +130,9 @@ class Settings(_Section):
 
     def tournament(self, name: str, flags: dict[str, Any], rules: dict[str, Any]) -> TournamentSettings:
         """The tournament of that name, if the settings have one, under the user's flags."""
-        base: dict[str, Any] = next((known.model_dump() for known in self.tournaments if known.name == name), {"name": name})
+        base: dict[str, Any] = next(
+            (known.model_dump() for known in self.tournaments if known.name == name), {"name": name}
+        )
         if flags.keys() & {"nodes", "movetime"}:
             base |= {"nodes": None, "movetime": None}
         return validate(TournamentSettings, base | flags | {"rules": base.get("rules", {}) | rules})

@@ -15,13 +15,17 @@ from pipeline.store.store import Row, Store, Writer
 @dataclass(frozen=True)
 class Daily:
     table: Table
-    add: Callable[[Writer, Executor, Sequence[date], str, Settings], None]  # gets the secret; stores whole days
+    add: Callable[
+        [Writer, Executor, Sequence[date], str, Settings], None
+    ]  # gets the secret; stores whole days
     faults: Callable[[Row, bool], Iterator[str]]  # of a stored row; with True, it is proven again
 
     def stored_days(self, store: Store, years: Sequence[int] | None = None) -> set[date]:
         return set(store.read(self.table, ["date"], years)["date"].to_pylist())
 
-    def fill(self, writer: Writer, executor: Executor, days: Sequence[date], settings: Settings) -> list[date]:
+    def fill(
+        self, writer: Writer, executor: Executor, days: Sequence[date], settings: Settings
+    ) -> list[date]:
         """Generate those of `days` that are not stored, in their order, and return them."""
         stored = self.stored_days(writer, sorted({day.year for day in days}))
         if missing := [day for day in days if day not in stored]:
@@ -35,7 +39,9 @@ def days_from(first: date, count: int) -> list[date]:
 
 SPEEDFROG = Daily(
     PUZZLES,
-    lambda writer, executor, days, secret, settings: add_puzzles(writer, executor, days, secret, settings.puzzles),
+    lambda writer, executor, days, secret, settings: add_puzzles(
+        writer, executor, days, secret, settings.puzzles
+    ),
     puzzle_faults,
 )
 DAILIES = (SPEEDFROG,)

@@ -36,6 +36,8 @@ def make_game(name: str, options: Mapping[str, Any]) -> Game:
 
 def _rule_set(kind: type[T], options: Mapping[str, Any], seats: str) -> T:
     """`options` as the dataclass `kind`. `clans` and `players` both set its field `seats`."""
-    named = {seats if plain_name(key) in ("clans", "players") else key: value for key, value in options.items()}
+    named = {
+        seats if plain_name(key) in ("clans", "players") else key: value for key, value in options.items()
+    }
     given = known_keys(named, [field.name for field in fields(kind)], others_allowed=False)  # type: ignore[arg-type]
     return validate(kind, {key: plain_name(v) if isinstance(v, str) else v for key, v in given.items()})

@@ -40,7 +40,9 @@ def run_nightly(settings: Settings, night: Night) -> None:
         for tournament in settings.tournaments:
             with _step(night, f"tournament {tournament.name}"):
                 plan = plan_tournament(tournament, settings.seed, f"{tournament.name}-{day}").introduced()
-                night.tournaments[plan.name] = play_tournament(writer, executor, plan, tournament.openings, day)
+                night.tournaments[plan.name] = play_tournament(
+                    writer, executor, plan, tournament.openings, day
+                )
         with _step(night, "ratings"):
             night.pools = rate_pools(writer, settings.ratings.anchor, settings.ratings.prior)
             played = {tally.pool for tally in night.tournaments.values()}

@@ -37,9 +37,13 @@ def read_status(store: Store, settings: Settings, today: date) -> Status:
         problems.append(str(error))
     # A tournament that went well must not hide the night that did not.
     ended = [run for run in runs if run["status"] != "running"]
-    latest = {run["command"]: run for run in [run for run in ended if run["command"] == "nightly"][-1:] + ended[-1:]}
+    latest = {
+        run["command"]: run for run in [run for run in ended if run["command"] == "nightly"][-1:] + ended[-1:]
+    }
     for run in latest.values():
         if run["status"] != "ok":
             ending = f"failed: {run['error']}" if run["status"] == "failed" else f"was {run['status']}"
-            problems.append(f"the last {run['command']} run, at {run['started']:%Y-%m-%d %H:%M} UTC, {ending}")
+            problems.append(
+                f"the last {run['command']} run, at {run['started']:%Y-%m-%d %H:%M} UTC, {ending}"
+            )
     return Status(today, ahead, runs[-1] if runs else None, problems)

@@ -70,9 +70,7 @@ def _vector(words: Iterable[Any]) -> Any:
 
 
 def _define(operation: Any, emit: Callable[..., Any], *in_place: Any) -> None:
-    code = primitive(
-        lambda _, a, b: (PADS_TYPE(a, b), lambda _c, builder, _s, args: emit(builder, *args))
-    )
+    code = primitive(lambda _, a, b: (PADS_TYPE(a, b), lambda _c, builder, _s, args: emit(builder, *args)))
     for name in (operation, *in_place):
         overload(name, jit_options={"forceinline": True})(
             lambda a, b: (lambda a, b: code(a, b)) if a == b == PADS_TYPE else None

@@ -111,7 +111,8 @@ class Speedfrog:
         assert end
         figures = zip(end.places, end.points, end.remaining, end.own_moves, end.blocked, strict=True)
         seats = tuple(
-            Seat(*own, *faults.get(clan, (None, None)), seconds[clan]) for clan, own in enumerate(figures)
+            Seat._make((*own, *faults.get(clan, (None, None)), seconds[clan]))
+            for clan, own in enumerate(figures)
         )
         return Record(opening, match.turns, end.rounds, end.end_reason, seats)
 

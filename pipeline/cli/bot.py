@@ -55,7 +55,7 @@ def check(
     game, entry = settings.make_game(), parse_bot(bot)
     if not entry.command:
         game.warm_up([game.bot(entry.spec)])
-        entry = replace(entry, command=(sys.executable, "-m", "pipeline", "bot", "serve", bot))
+        entry = replace(entry, command=(sys.executable, "-P", "-m", "pipeline", "bot", "serve", bot))
     for step in check_bot(OutsideBot.of(entry, game, settings.budget, settings.limits)):
         if json:
             print_json(step._asdict())

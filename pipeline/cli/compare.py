@@ -21,7 +21,7 @@ def compare(
         str | None, Option(metavar="LL,LD,EVEN,WD,WW", help="Judge these pairs instead of playing.")
     ] = None,
     elo0: Annotated[float, Option(help="H0: A is at most this much stronger.")] = 0.0,
-    elo1: Annotated[float, Option(help="H1: A is at least this much stronger.")] = 10.0,
+    elo1: Annotated[float, Option(help="H1: A is at least this much stronger.")] = 5.0,
     model: Annotated[str, Option(metavar="logistic|normalized", help="Their kind of Elo.")] = "logistic",
     alpha: Annotated[float, Option(help="The chance of a wrong H1.")] = 0.05,
     beta: Annotated[float, Option(help="The chance of a wrong H0.")] = 0.05,
@@ -63,7 +63,9 @@ def compare(
         raise BadInput("name two bots, or give --counts")
     else:
         settings = opt.settings_from(config, data=data, seed=seed, workers=workers, ray=ray)
-        asked = opt.given(game=game, nodes=nodes, movetime=movetime, timeout=timeout, grace=grace, level=level)
+        asked = opt.given(
+            game=game, nodes=nodes, movetime=movetime, timeout=timeout, grace=grace, level=level
+        )
         asked |= opt.given(clans=clans, frogs=frogs, goal=goal, goal_lock=goal_lock, jumps=jumps)
         asked |= opt.given(pairs=pairs, end=end)
         plan = Plan.of("compare", [a, b], validate(MatchSettings, asked), settings.seed or "").introduced()
@@ -85,6 +87,7 @@ def _parse_counts(text: str) -> tuple[int, ...]:
 
 def _print_verdict(result: "Comparison", test: "Test") -> None:
     now = result.judgement
+    counts = ",".join(map(str, result.counts))
     meaning = {
         "H1": f"A is more than {test.elo0:g} Elo stronger",
         "H0": f"A is not {test.elo1:g} Elo stronger",
@@ -92,6 +95,6 @@ def _print_verdict(result: "Comparison", test: "Test") -> None:
     }
     say(f"{now.verdict}: {meaning[now.verdict]}.")
     say(f"Elo {now.elo:+.1f} (95%: {now.elo_low:+.1f} to {now.elo_high:+.1f}), LOS {now.los:.1%}")
-    say(f"LLR {now.llr:.2f} ({now.lower:.2f}, {now.upper:.2f}) after {now.pairs:,} pairs: {list(result.counts)}")
+    say(f"LLR {now.llr:.2f} ({now.lower:.2f}, {now.upper:.2f}) after {now.pairs:,} pairs: {counts}")
     for fault, count in result.faults.items():
         say(f"Faults of {fault} {count:,}")

@@ -25,7 +25,10 @@ def generate(
 
     settings = settings_from(config, data=data, seed=seed, workers=workers, ray=ray)
     wanted = days_from(settings.day(first), days)
-    with working("puzzle generate", settings, settings.day(), first=wanted[0], days=days) as (writer, executor):
+    with working("puzzle generate", settings, settings.day(), first=wanted[0], days=days) as (
+        writer,
+        executor,
+    ):
         new = SPEEDFROG.fill(writer, executor, wanted, settings)
         rows = writer.rows(SPEEDFROG.table, wanted[0], wanted[-1])
     if json:

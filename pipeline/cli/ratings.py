@@ -24,7 +24,9 @@ def ratings(
     prior: Annotated[
         float | None, Option(metavar="X", help="Imaginary draws for each bot; 0 for none. Default: 1.")
     ] = None,
-    tournament: Annotated[str | None, Option(metavar="NAME", help="Rate this tournament's games only.")] = None,
+    tournament: Annotated[
+        str | None, Option(metavar="NAME", help="Rate this tournament's games only.")
+    ] = None,
     data: Data = None,
     config: Config = None,
     json: Json = False,

@@ -21,7 +21,9 @@ def tournament(
     ] = None,
     schedule: Annotated[
         str | None,
-        Option(metavar="round-robin|gauntlet|self-play", help="In a gauntlet the first bot meets the others."),
+        Option(
+            metavar="round-robin|gauntlet|self-play", help="In a gauntlet the first bot meets the others."
+        ),
     ] = None,
     game: Annotated[str | None, Option(metavar="speedfrog|sudoku", help="Default: speedfrog.")] = None,
     clans: opt.Clans = None,
@@ -55,7 +57,14 @@ def tournament(
 
     settings = opt.settings_from(config, data=data, seed=seed, workers=workers, ray=ray)
     rules = opt.given(
-        clans=clans, frogs=frogs, goal=goal, goal_lock=goal_lock, jumps=jumps, pairs=pairs, end=end, level=level
+        clans=clans,
+        frogs=frogs,
+        goal=goal,
+        goal_lock=goal_lock,
+        jumps=jumps,
+        pairs=pairs,
+        end=end,
+        level=level,
     )
     flags = opt.given(bots=bot or None, openings=openings, schedule=schedule, game=game)
     flags |= opt.given(nodes=nodes, movetime=movetime, timeout=timeout, grace=grace)

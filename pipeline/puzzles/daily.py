@@ -24,7 +24,9 @@ def challenge_of(row: Row) -> Challenge:
     return Challenge.from_id(row["id"])
 
 
-def add_puzzles(writer: Writer, executor: Executor, days: Sequence[date], secret: str, recipe: Recipe) -> None:
+def add_puzzles(
+    writer: Writer, executor: Executor, days: Sequence[date], secret: str, recipe: Recipe
+) -> None:
     """Generate these days, and store each as it arrives."""
     from engine.speedfrog.puzzle.generator import warm_up  # slow to load, and readers have no need of it
 

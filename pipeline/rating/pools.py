@@ -53,7 +53,9 @@ class Pool:
 
 def rate_results(name: str, results: Results, anchor: str, prior: float | None = None) -> Pool:
     """Where `anchor` has not played, the first bot by name is the anchor."""
-    ratings = fit(results, anchor if anchor in results.bots else None, DEFAULT_PRIOR if prior is None else prior)
+    ratings = fit(
+        results, anchor if anchor in results.bots else None, DEFAULT_PRIOR if prior is None else prior
+    )
     rows = []
     for rating, below in zip(ratings.ratings, [*ratings.ratings[1:], None], strict=True):
         los = ratings.los(rating.bot, below.bot) if below and below.group == rating.group else None
@@ -130,7 +132,9 @@ class _Tally:
         rows = [
             row._replace(
                 bot=self.names[row.identity],
-                cpu_ms_per_move=round(1000 * self.seconds[row.identity] / max(self.moves[row.identity], 1), 4),
+                cpu_ms_per_move=round(
+                    1000 * self.seconds[row.identity] / max(self.moves[row.identity], 1), 4
+                ),
                 faults=sum(count for (bot, _), count in self.faults.items() if bot == row.identity),
             )
             for row in plain.standings

@@ -37,7 +37,9 @@ def recorded(writer: Writer, command: str, day: date, settings: Mapping[str, Any
     }
     try:
         # We hold the lock, so whatever still counts as running is dead.
-        dead = [run | {"status": "killed"} for run in writer.read(RUNS).to_pylist() if run["status"] == "running"]
+        dead = [
+            run | {"status": "killed"} for run in writer.read(RUNS).to_pylist() if run["status"] == "running"
+        ]
         writer.replace(RUNS, [*dead, row | {"status": "running"}], RUNS.key)
         trouble = None
     except RunFailed as error:

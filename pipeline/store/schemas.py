@@ -42,7 +42,12 @@ PUZZLES = _table(
     seed=_LONG,
     generator=_INT,
     candidate=_INT,
-    # MEASURES
+    longest_chain=_INT,
+    sleepers_jumped=_INT,
+    helped_hops=_INT,
+    frog_spacing=_INT,
+    frog_spread=_INT,
+    greedy_over_par=_INT,
 )
 SUDOKUS = _table(
     "sudokus",

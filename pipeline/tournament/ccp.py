@@ -16,7 +16,9 @@ def option_lines(rules: Rules) -> list[str]:
 
 def position_line(position: Position, ply: int) -> str:
     owners = {pad: str(clan) for clan, pads in enumerate(position.clans) for pad in pads}
-    return f"position cells {''.join(owners.get(pad, '.') for pad in PADS)} player {position.to_move} ply {ply}"
+    return (
+        f"position cells {''.join(owners.get(pad, '.') for pad in PADS)} player {position.to_move} ply {ply}"
+    )
 
 
 def go_line(budget: Budget) -> str:

@@ -64,5 +64,7 @@ def _play_pair(plan: Plan, opening: int) -> _Pair:
         # At a larger table the bots repeat, and the one that is ahead in more duels wins.
         lead = sum((ours < theirs) - (ours > theirs) for ours in a for theirs in b)
         half_points += 1 + (lead > 0) - (lead < 0)
-        faults += [f"{name}: {seat.fault}" for name, seat in zip(game.names, seats, strict=True) if seat.fault]
+        faults += [
+            f"{name}: {seat.fault}" for name, seat in zip(game.names, seats, strict=True) if seat.fault
+        ]
     return _Pair(half_points, faults)

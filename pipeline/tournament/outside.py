@@ -123,7 +123,8 @@ class OutsidePlayer:
     def _until(self, word: str, seconds: float) -> list[str]:
         """Its `id` lines, and the first line that starts with `word`."""
         assert self._program
-        deadline, kept, self._waiting_for = time.monotonic() + seconds, [], word
+        deadline, self._waiting_for = time.monotonic() + seconds, word
+        kept: list[str] = []
         while (line := self._program.hear(deadline)) is not None:
             if line.split(maxsplit=1)[:1] == [word]:
                 self._waiting_for = ""

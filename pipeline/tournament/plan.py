@@ -40,7 +40,9 @@ class Plan:
 
     def introduced(self) -> "Plan":
         """With the version of each outside bot, which must be able to start."""
-        return replace(self, bots=tuple(b.introduced() if isinstance(b, OutsideBot) else b for b in self.bots))
+        return replace(
+            self, bots=tuple(b.introduced() if isinstance(b, OutsideBot) else b for b in self.bots)
+        )
 
     @property
     def seed(self) -> int:

@@ -95,7 +95,10 @@ class Program:
         self._process.kill()
         for process in psutil.process_iter():
             with suppress(psutil.Error):
-                if process.create_time() >= self._born and process.environ().get("SPEEDFROG_BOT") == self._mark:
+                if (
+                    process.create_time() >= self._born
+                    and process.environ().get("SPEEDFROG_BOT") == self._mark
+                ):
                     process.kill()
         with self._process, self._guard:  # closes their pipes, and collects them
             return left

@@ -45,7 +45,9 @@ def check_resumable(store: Store, plan: Plan) -> bool:
         if row["tournament"] == plan.name:
             was, now = json.loads(row["settings"]), _defining(plan)
             # A key that only one side has is a later release's, or goes with a difference in the others.
-            changes = [f"{key} was {was[key]}, now {now[key]}" for key in was if now.get(key, was[key]) != was[key]]
+            changes = [
+                f"{key} was {was[key]}, now {now[key]}" for key in was if now.get(key, was[key]) != was[key]
+            ]
             changes += ["the seed differs"] * (row["seed"] != plan.seed)
             if changes:
                 raise BadInput(

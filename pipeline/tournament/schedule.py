@@ -1,4 +1,4 @@
-"""Who sits where. Every opening gets the same number of games, so a game's number never changes its meaning."""
+"""Who sits where. Each opening gets as many games as any other, so game numbers keep their meaning."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

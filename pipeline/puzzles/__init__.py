@@ -1,0 +1,1 @@
+"""The daily Speedfrog puzzle: generating, solving, checking and exporting."""

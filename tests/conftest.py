@@ -1,0 +1,48 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+ROOT = Path(__file__).parent.parent
+COMMAND = [sys.executable, "-P", "-m", "pipeline"]
+
+# Seeded and quick. There is no deadline, since the first example may compile.
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+for name in [name for name in os.environ if name.startswith("SPEEDFROG_") and name != "SPEEDFROG_CACHE"]:
+    del os.environ[name]
+
+
+class Result(subprocess.CompletedProcess):
+    @property
+    def rows(self):
+        """Standard output as JSON Lines."""
+        return [json.loads(line) for line in self.stdout.splitlines()]
+
+
+@pytest.fixture
+def speedfrog(tmp_path):
+    """Runs the real command in an empty folder, and checks its exit code unless `code` is None."""
+
+    def run(*args, code=0, input=None, env=None, timeout=400):
+        done = subprocess.run(
+            [*COMMAND, *map(str, args)],
+            cwd=tmp_path,
+            env=os.environ | (env or {}),
+            input=input or "",
+            capture_output=True,
+            text=True,
+            timeout=timeout,
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        assert code in (None, done.returncode), f"exit {done.returncode}: {done.stderr}{done.stdout}"
+        return Result(done.args, done.returncode, done.stdout, done.stderr)
+
+    return run
