@@ -1,0 +1,49 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PINS := configs/pins.txt
+BENCHES ?= perft games solver sudoku calibration scale
+
+.PHONY: run test install lint bench kills installs pins clean
+
+run: install
+	$(BIN)/speedfrog nightly $(ARGS)
+
+test: .venv/.dev
+	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+
+install: .venv/.installed
+
+# Needs g++. Run it alone on the machine; `make bench BENCHES=year` runs one benchmark.
+bench: .venv/.dev
+	@missed=0; for name in $(BENCHES); do echo "== $$name"; $(BIN)/python -m tests.bench.$$name || missed=1; done; exit $$missed
+
+kills: .venv/.dev
+	$(BIN)/python -m tests.drills.kills 100
+
+installs: .venv/.dev
+	$(BIN)/python -m tests.drills.installs $(ARGS)
+
+# Needs uv.
+pins:
+	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --all-extras pyproject.toml -o $(PINS)
+
+clean:
+	rm -rf .venv build dist
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Speedfrog needs Python 3.11 or newer: make PYTHON=python3.13")'
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml $(PINS) | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint $(PINS) --editable .
+	@touch $@
+
+.venv/.dev: pyproject.toml $(PINS) | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint $(PINS) --editable '.[dev]'
+	@touch $@ .venv/.installed
