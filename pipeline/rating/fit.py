@@ -19,7 +19,7 @@ DEFAULT_PRIOR = 1.0  # drawn games of each bot against one imaginary bot in the 
 
 _ELO = 400 / log(10)
 _Z95 = NormalDist().inv_cdf(0.975)
-_DOUBT = 6  # samples' worth; set by tests/bench/calibration.py
+_FEW, _DOUBT = 2, 6  # both in samples; set with tests/bench/calibration.py
 _EVEN_GAME = 0.25  # the information in one game between two equals
 
 
@@ -99,14 +99,17 @@ def _estimate(outcomes: Outcomes, samples: Integers, prior: float) -> tuple[Floa
 
     sample_of = np.unique(samples, return_inverse=True)[1]
     played = sparse.csr_array((np.ones(len(samples)), (sample_of, outcomes.of_game)))  # [sample, outcome]
+    seen = np.bincount((played @ _entered(outcomes, rivals_only=True)).indices, minlength=bots).clip(1)
     spread = np.zeros((size, size))
     if outcomes.shapes:
-        by_sample = played @ surprises(outcomes.shapes, strengths, len(outcomes.counts))
+        # Stands for Bessel's correction and Student's t, by the bot at the table with the fewest samples.
+        fewest = np.append(seen, len(samples))[outcomes.bots].min(axis=1)
+        widening = sparse.diags_array(np.sqrt(1 + _FEW / fewest))
+        by_sample = played @ (widening @ surprises(outcomes.shapes, strengths, len(outcomes.counts)))
         spread = (by_sample.T @ by_sample).toarray()
     # The sandwich estimate trusts the spread seen between samples, and few or one-sided samples show
     # too little. So add what a few more samples would take off the model's own variance: nearly all
     # of it where games are scarce, and nearly nothing where they are plenty.
-    seen = np.bincount((played @ _entered(outcomes, rivals_only=True)).indices, minlength=bots).clip(1)
     doubt = np.zeros(size)
     doubt[:bots] = _DOUBT * (np.diag(information)[:bots] / seen).clip(_EVEN_GAME)
     covariance = by_model @ spread @ by_model + by_model - np.linalg.inv(information + np.diag(doubt))
