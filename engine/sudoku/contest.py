@@ -54,6 +54,10 @@ class Contest:
     def bot(self, spec: BotSpec) -> Model:
         return model(spec)
 
+    def warm_up(self, bots: Sequence[Model]) -> None:
+        opening = Opening(0, str(generate(SIZE, "hard", 0).givens))
+        referee(opening, [Simulated(MODELS["strong"][0], Rng(0))])
+
     def opening(self, seed: int, number: int) -> Opening:
         puzzle = generate(SIZE, self.level, derive(seed, "contest", number))
         return Opening(derive(seed, "starter", number) % self.players, str(puzzle.givens))

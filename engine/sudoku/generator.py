@@ -1,6 +1,6 @@
-"""Puzzles from a seed: fill a grid, then empty cells for as long as the level's techniques refill them.
+"""Puzzles from a seed: fill a grid, empty what can be spared, and keep the result if it has the level.
 
-The techniques only deduce what holds in every solution, so a grid that they fill has exactly one.
+Techniques deduce only what holds in every solution, so a grid that they fill has exactly one.
 """
 
 from collections.abc import Iterator
@@ -18,9 +18,9 @@ from engine.sudoku.marks import mark
 from engine.sudoku.notes import HARDEST, Technique
 from engine.sudoku.search import fill
 from engine.sudoku.solver import grade
-from engine.sudoku.techniques import FOUND_SHAPE, STUCK, hardest_needed
+from engine.sudoku.techniques import FOUND_SHAPE, LOCKED, STUCK, hardest_needed
 
-GENERATOR = "sudoku@1"  # raise it whenever a seed gives another puzzle
+GENERATOR = 1  # raise it whenever a seed gives another puzzle
 MOST_IN_A_SERIES = {4: 20_000, 6: 1_000_000}  # there are only so many 4×4 puzzles
 
 _EASIEST = {"easy": Technique.GROUP_PLACE, "medium": Technique.LINE_PLACE, "hard": Technique.LOCKED}
@@ -68,7 +68,7 @@ def _puzzle(size: int, needed: int, allowed: int, fewest: int, rng: Array) -> tu
     """Givens, `fewest` or more, whose hardest technique is from `needed` to `allowed`; and the solution."""
     cells = size * size
     givens, order = np.empty(cells, np.int64), np.empty(cells, np.int64)
-    solutions = np.empty((1, cells), np.int64)
+    solution, spare = np.empty((1, cells), np.int64), np.empty((1, cells), np.int64)
     stack, found = np.empty((cells + 1, size + 1), np.int64), np.empty(FOUND_SHAPE, np.int64)
     while True:
         for cell in range(cells):
@@ -76,23 +76,39 @@ def _puzzle(size: int, needed: int, allowed: int, fewest: int, rng: Array) -> tu
             order[cell] = cell
             other = random_below(rng, cell + 1)
             order[cell], order[other] = order[other], cell
-        fill(givens, stack, rng, solutions)
-        _thin_out(givens, order, allowed, fewest, stack[0], found)
         mark(stack[0], givens)
-        if hardest_needed(stack[0], stack[0, 0], allowed, found) >= needed:
-            return givens, solutions[0]
+        fill(givens, stack, rng, solution)
+        _thin_out(givens, order, allowed, fewest, stack, found, spare, rng)
+        mark(stack[0], givens)
+        if needed <= hardest_needed(stack[0], stack[0, 0], allowed, found) <= allowed:
+            return givens, solution[0]
 
 
 @kernel
-def _thin_out(givens: Array, order: Array, allowed: int, fewest: int, marks: Array, found: Array) -> None:
-    left = len(givens)
+def _thin_out(
+    givens: Array,
+    order: Array,
+    allowed: int,
+    fewest: int,
+    stack: Array,
+    found: Array,
+    spare: Array,
+    rng: Array,
+) -> None:
+    """Empty each cell in `order` whose symbol follows from the other givens."""
+    left, marks = len(givens), stack[0]
     for cell in order:
         if left == fewest:
             return
         symbol, givens[cell] = givens[cell], 0
         mark(marks, givens)
-        # Once this cell is back, the rest is known to follow.
-        if hardest_needed(marks, 1 << cell, allowed, found) == STUCK:
-            givens[cell] = symbol
+        if allowed < LOCKED:
+            follows = hardest_needed(marks, 1 << cell, allowed, found) != STUCK
         else:
+            # Looking for a second solution is quicker than running out of hard techniques.
+            marks[symbol] &= ~(1 << cell)
+            follows = fill(spare[0], stack, rng, spare) == 0
+        if follows:
             left -= 1
+        else:
+            givens[cell] = symbol

@@ -12,7 +12,8 @@ SIZES = (4, 6)
 LEVELS = ("easy", "medium", "hard")  # those that are generated. A puzzle beyond them is "expert".
 GROUP_HEIGHT = 2
 
-_LAYOUT = re.compile(r"[\s,;|+\-\u2500-\u257f]")  # what people draw grids with
+# What people draw grids with: a ruled line, or a sign between cells.
+_LAYOUT = re.compile(r"^[-=+| \t]+$|[\s,;|/\u2500-\u257f]", re.MULTILINE)
 
 
 class Unit(NamedTuple):
@@ -59,8 +60,8 @@ def check_kind(size: int, level: str) -> None:
 
 
 def bare(text: str) -> str:
-    """`text` without the spaces and lines that lay a grid out."""
-    return _LAYOUT.sub("", text)
+    """`text` without the spaces and lines that lay a grid out, and with 0 for each empty cell."""
+    return _LAYOUT.sub("", text).replace("\u2026", "...").replace(".", "0")  # editors turn ... into one sign
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ class Grid:
     @classmethod
     def parse(cls, text: str) -> Self:
         """Read a grid on one line or in rows, with `0` or `.` for an empty cell."""
-        digits = bare(text).replace("\u2026", "...").replace(".", "0")  # editors turn ... into one sign
+        digits = bare(text)
         if stray := re.search("[^0-9]", digits):
             raise NotationError(
                 f"cell {stray.start() + 1} is {stray[0]!r}: write digits, with 0 or . for an empty cell"

@@ -2,16 +2,15 @@
 
 from engine.intrinsics import Array, lowest, popcount, random_below
 from engine.jit import inlined, kernel
-from engine.sudoku.marks import crowding, mark, place
+from engine.sudoku.marks import crowding, place
 
 
 @kernel
 def fill(cells: Array, stack: Array, rng: Array, solutions: Array) -> int:
-    """Complete `cells`, which must not clash, in as many ways as `solutions` has rows; count those found.
+    """Fill the empty cells of the marks `stack[0]` in as many ways as `solutions` has rows; count the ways.
 
-    `stack` has room for the marks at each depth. `cells` is overwritten.
+    `stack` has room for the marks at each depth. Each way is written into `cells`, and copied from there.
     """
-    mark(stack[0], cells)
     depth = count = 0
     while depth >= 0 and count < len(solutions):
         marks = stack[depth]

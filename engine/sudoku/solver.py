@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.sudoku.grid import Grid
+from engine.sudoku.marks import mark
 from engine.sudoku.notes import HARDEST, Notes
 from engine.sudoku.search import fill
 
@@ -26,6 +27,7 @@ def solve(givens: Grid) -> Answer:
     cells = np.array(givens.cells)
     stack = np.empty((len(cells) + 1, givens.size + 1), np.int64)
     found = np.empty((2, len(cells)), np.int64)
+    mark(stack[0], cells)
     count = fill(cells, stack, np.zeros(1, np.uint64), found)
     solutions = tuple(Grid(tuple(row)) for row in found[:count].tolist())
     return Answer(solutions, grade(givens) if count == 1 else None)
@@ -44,9 +46,9 @@ def grade(givens: Grid) -> str:
 def _grade_small(givens: Grid) -> str:
     """Singles solve every 4×4 puzzle, so go by the givens and by how few moves are open at a time."""
     given, moves = 16 - len(givens.empty), _fewest_open(givens)
-    if given >= 8 and moves >= 4:
+    if given >= 8 and moves >= 5:
         return "easy"
-    return "hard" if given <= 5 and moves <= 3 else "medium"
+    return "hard" if given <= 5 and moves <= 4 else "medium"
 
 
 def _fewest_open(givens: Grid) -> int:

@@ -1,0 +1,34 @@
+"""A printable page of puzzles, with their solutions on pages of their own."""
+
+from collections.abc import Sequence
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from engine.errors import BadInput
+from engine.sudoku.generator import Puzzle
+from pipeline.sudoku.drawing import grid_svg, symbol_svg
+from pipeline.sudoku.themes import symbols
+
+MOST_PUZZLES = 1_000
+
+
+def check_sheet(count: int, theme: str) -> None:
+    symbols(theme)
+    if count > MOST_PUZZLES:
+        raise BadInput(f"a sheet holds at most {MOST_PUZZLES:,} puzzles, not {count:,}")
+
+
+def sheet_html(puzzles: Sequence[Puzzle], theme: str) -> str:
+    """One HTML file that needs no other. The puzzles are of one size and level."""
+    size = puzzles[0].givens.size
+    pages = Environment(
+        loader=PackageLoader("pipeline.sudoku", "."), autoescape=True, undefined=StrictUndefined
+    )
+    return pages.get_template("sheet.html").render(
+        size=size,
+        level=puzzles[0].level,
+        noun={"pictures": "picture", "colours": "colour", "shapes": "shape", "numbers": "number"}[theme],
+        key=[(symbol.name, symbol_svg(symbol)) for symbol in symbols(theme)[:size]],
+        puzzles=[grid_svg(str(puzzle.givens), theme) for puzzle in puzzles],
+        solutions=[grid_svg(str(puzzle.solution), theme, str(puzzle.givens)) for puzzle in puzzles],
+    )
