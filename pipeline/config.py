@@ -103,6 +103,9 @@ def _seed_text(seed: Any) -> Any:
 
 DEFAULT_TOURNAMENTS = (
     TournamentSettings(name="nightly", bots=("random", "greedy", "easy", "medium", "strong"), openings=6),
+    TournamentSettings(
+        name="sudoku", game="sudoku", bots=("greedy", "easy", "medium", "strong"), openings=20
+    ),
 )
 
 

@@ -8,8 +8,9 @@ from pipeline.config import Settings
 from pipeline.executor import Executor
 from pipeline.puzzles.checks import puzzle_faults
 from pipeline.puzzles.daily import add_puzzles
-from pipeline.store.schemas import PUZZLES, Table
+from pipeline.store.schemas import PUZZLES, SUDOKUS, Table
 from pipeline.store.store import Row, Store, Writer
+from pipeline.sudoku.daily import add_sudokus, sudoku_faults
 
 
 @dataclass(frozen=True)
@@ -44,4 +45,9 @@ SPEEDFROG = Daily(
     ),
     puzzle_faults,
 )
-DAILIES = (SPEEDFROG,)
+SUDOKU = Daily(
+    SUDOKUS,
+    lambda writer, _executor, days, secret, _settings: add_sudokus(writer, days, secret),
+    lambda row, _prove: sudoku_faults(row),
+)
+DAILIES = (SPEEDFROG, SUDOKU)

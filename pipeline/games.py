@@ -23,8 +23,14 @@ def _speedfrog(options: Mapping[str, Any]) -> Game:
     return Speedfrog(speedfrog_rules(options))
 
 
+def _sudoku(options: Mapping[str, Any]) -> Game:
+    from engine.sudoku.contest import Contest
+
+    return _rule_set(Contest, options, seats="players")
+
+
 # Each game is imported only when it is asked for.
-GAMES: dict[str, Callable[[Mapping[str, Any]], Game]] = {"speedfrog": _speedfrog}
+GAMES: dict[str, Callable[[Mapping[str, Any]], Game]] = {"speedfrog": _speedfrog, "sudoku": _sudoku}
 
 
 def make_game(name: str, options: Mapping[str, Any]) -> Game:

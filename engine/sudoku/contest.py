@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from time import thread_time
 from typing import Any
 
 from engine.errors import BadInput, IllegalMove
@@ -54,7 +55,7 @@ class Contest:
     def bot(self, spec: BotSpec) -> Model:
         return model(spec)
 
-    def warm_up(self, bots: Sequence[Model]) -> None:
+    def warm_up(self, bots: Sequence[Any]) -> None:
         opening = Opening(0, str(generate(SIZE, "hard", 0).givens))
         referee(opening, [Simulated(MODELS["strong"][0], Rng(0))])
 
@@ -65,7 +66,8 @@ class Contest:
     def play(self, opening: Opening, players: Sequence[Model], seed: int) -> Record:
         if len(players) != self.players or not all(isinstance(player, Model) for player in players):
             raise BadInput(f"this contest is played by {self.players} of the built-in Sudoku bots")
-        return referee(opening, [Simulated(bot, Rng(derive(seed, seat))) for seat, bot in enumerate(players)])
+        seated = [Simulated(bot, Rng(derive(seed, seat))) for seat, bot in enumerate(players)]
+        return referee(opening, seated, thread_time)
 
     def replay(self, record: Record) -> Record:
         script = _Script(record.turns.unpacked())

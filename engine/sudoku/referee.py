@@ -1,6 +1,6 @@
 """The contest's rules: the minute, the check, the wrong stones and the score."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, Protocol
 
 from engine.errors import BadInput, IllegalMove
@@ -31,17 +31,20 @@ class Player(Protocol):
 
 
 class _Table:
-    def __init__(self, givens: Grid, players: Sequence[Player]) -> None:
+    def __init__(self, givens: Grid, players: Sequence[Player], cpu: Callable[[], float]) -> None:
         solution = solve(givens).solution
         if solution is None or givens.size != 6:
             raise BadInput(f"a contest needs a 6×6 puzzle with exactly one solution, not {givens}")
         self.grid, self._solution, self._players = givens, solution, players
         self.points = [0] * len(players)
         self.own_moves = [0] * len(players)
+        self.cpu_seconds, self._cpu = [0.0] * len(players), cpu
 
     def turn(self, seat: int) -> list[int]:
         """Play one turn: the player, cell and symbol of each stone tried."""
+        began = self._cpu()
         stones = self._minute(seat)
+        self.cpu_seconds[seat] += self._cpu() - began
         self.own_moves[seat] += bool(stones)
         tried = [number for stone in stones for number in (seat, *stone)]
         wrong = [symbol for cell, symbol in stones if not self._check(seat, cell, symbol)]
@@ -74,11 +77,11 @@ class _Table:
         return right
 
 
-def referee(opening: Opening, players: Sequence[Player]) -> Record:
-    """Play a whole contest."""
+def referee(opening: Opening, players: Sequence[Player], cpu: Callable[[], float] = lambda: 0.0) -> Record:
+    """Play a whole contest. The clock `cpu` measures what each player's turns cost, and decides nothing."""
     if not 0 <= opening.starter < len(players):
         raise BadInput(f"player {opening.starter} cannot start a contest of {len(players)}")
-    table = _Table(Grid.parse(opening.setup), players)
+    table = _Table(Grid.parse(opening.setup), players, cpu)
     turns, rounds, idle = [], 0, 0
     while table.grid.empty and idle < IDLE_ROUNDS:
         before = table.grid
@@ -89,8 +92,8 @@ def referee(opening: Opening, players: Sequence[Player]) -> Record:
         idle = idle + 1 if table.grid == before else 0
     remaining = len(table.grid.empty)
     seats = tuple(
-        Seat(1 + sum(other > points for other in table.points), points, remaining, own_moves)
-        for points, own_moves in zip(table.points, table.own_moves, strict=True)
+        Seat(1 + sum(other > points for other in table.points), points, remaining, moves, cpu_seconds=spent)
+        for points, moves, spent in zip(table.points, table.own_moves, table.cpu_seconds, strict=True)
     )
     return Record(opening, Turns.of(turns), rounds, "stalled" if remaining else "solved", seats)
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from engine import __version__
-from pipeline.cli import bot, compare, exits, moves, operate, puzzle, ratings, tournament
+from pipeline.cli import bot, compare, exits, moves, operate, puzzle, ratings, sudoku, tournament
 
 
 def _group(help: str) -> typer.Typer:
@@ -17,6 +17,7 @@ def _group(help: str) -> typer.Typer:
 
 app = _group("Daily puzzles with proven pars, bot tournaments and ratings, for Speedfrog and Sudoku Junior.")
 puzzles = _group("Generate, solve, show and referee Speedfrog puzzles.")
+sudokus = _group("Generate, print and solve Sudoku Junior puzzles.")
 bots = _group("List, test and serve bots.")
 
 app.command()(operate.nightly)
@@ -30,6 +31,11 @@ app.command()(moves.perft)
 
 app.add_typer(puzzles, name="puzzle")
 puzzles.command()(puzzle.generate)
+
+app.add_typer(sudokus, name="sudoku")
+sudokus.command()(sudoku.generate)
+sudokus.command()(sudoku.solve)
+sudokus.command()(sudoku.fairness)
 
 app.add_typer(bots, name="bot")
 bots.command("list")(bot.list_bots)

@@ -1,6 +1,7 @@
 """A printable page of puzzles, with their solutions on pages of their own."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -12,10 +13,22 @@ from pipeline.sudoku.themes import symbols
 MOST_PUZZLES = 1_000
 
 
-def check_sheet(count: int, theme: str) -> None:
-    symbols(theme)
+def check_sheet(file: Path, count: int) -> None:
+    if file.suffix.lower() in (".pdf", ".svg", ".png", ".jpg"):
+        raise BadInput(
+            f"{file}: a sheet is an HTML page. Name it .html, and print it or save it from a browser"
+        )
     if count > MOST_PUZZLES:
         raise BadInput(f"a sheet holds at most {MOST_PUZZLES:,} puzzles, not {count:,}")
+
+
+def write_sheet(file: Path, puzzles: Sequence[Puzzle], theme: str) -> None:
+    page = sheet_html(puzzles, theme)
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(page, encoding="utf-8")
+    except OSError as error:
+        raise BadInput(f"{file}: cannot be written: {error.strerror}") from None
 
 
 def sheet_html(puzzles: Sequence[Puzzle], theme: str) -> str:
@@ -27,7 +40,7 @@ def sheet_html(puzzles: Sequence[Puzzle], theme: str) -> str:
     return pages.get_template("sheet.html").render(
         size=size,
         level=puzzles[0].level,
-        noun={"pictures": "picture", "colours": "colour", "shapes": "shape", "numbers": "number"}[theme],
+        noun=theme.removesuffix("s"),
         key=[(symbol.name, symbol_svg(symbol)) for symbol in symbols(theme)[:size]],
         puzzles=[grid_svg(str(puzzle.givens), theme) for puzzle in puzzles],
         solutions=[grid_svg(str(puzzle.solution), theme, str(puzzle.givens)) for puzzle in puzzles],

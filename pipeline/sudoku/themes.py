@@ -106,8 +106,13 @@ _NUMBERS = tuple(
 THEMES = {"pictures": _PICTURES, "colours": _COLOURS, "shapes": _SHAPES, "numbers": _NUMBERS}
 
 
+def theme_named(typed: str) -> str:
+    name = typed.strip().lower().replace("colors", "colours")
+    if name not in THEMES:
+        raise unknown("theme", typed, THEMES)
+    return name
+
+
 def symbols(theme: str) -> tuple[Symbol, ...]:
     """The theme's symbols 1 to 6. A 4×4 grid uses the first four."""
-    if theme not in THEMES:
-        raise unknown("theme", theme, THEMES)
-    return THEMES[theme]
+    return THEMES[theme_named(theme)]

@@ -1,10 +1,6 @@
-"""Do the intervals cover the true rating, and does the sequential test keep its error rates?
+"""Do the intervals cover the true rating, and does the sequential test keep its error rates?"""
 
-Run with `python -m tests.bench.calibration`. It exits with 1 if a figure is out of its range.
-"""
-
-import sys
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 from math import log, sqrt
 
 import numpy as np
@@ -12,6 +8,7 @@ from scipy.optimize import brentq
 
 from pipeline.rating.fit import Results, fit
 from pipeline.rating.sequential import Test
+from tests.bench.harness import finish, report
 
 TRUE_ELO = {"a": 0, "b": 60, "c": 150, "d": 300}
 SCORES = np.linspace(0, 1, 5)
@@ -80,22 +77,14 @@ def error_rate(test, truth, runs):
     return wrong / runs
 
 
-def main():
-    passed = True
-    for clans in (2, 4):
-        for luck in ("seat", "bot"):
-            for openings in (10, 30, 200):
-                share = coverage(clans, openings, luck, runs=1000)
-                passed &= 0.93 <= share <= 0.97
-                print(f"{clans} clans, {openings:3} openings that favour a {luck:4}: coverage {share:.1%}")
+if __name__ == "__main__":
+    for clans, luck, openings in product((2, 4), ("seat", "bot"), (10, 30, 200)):
+        what = f"Coverage: {clans} clans, {openings} openings that favour a {luck}"
+        report(what, 100 * coverage(clans, openings, luck, runs=1000), at_least=93, at_most=97, unit="%")
     runs = 2000
     for test in (Test(0, 50, "logistic"), Test(0, 60, "normalized")):
         for truth, stated in (("H0", test.alpha), ("H1", test.beta)):
-            rate = error_rate(test, truth, runs)
-            passed &= rate <= stated + 2 * sqrt(stated * (1 - stated) / runs)
-            print(f"{test.model} [{test.elo0}, {test.elo1}], {truth} true: {rate:.1%} wrong")
-    return 0 if passed else 1
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+            limit = stated + 2 * sqrt(stated * (1 - stated) / runs)  # the simulation has its own error
+            what = f"Wrong verdicts: {test.model} [{test.elo0}, {test.elo1}], {truth} true"
+            report(what, 100 * error_rate(test, truth, runs), at_most=round(100 * limit, 1), unit="%")
+    finish()

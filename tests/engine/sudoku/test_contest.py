@@ -73,7 +73,8 @@ def test_points_add_up_to_the_empty_cells_and_every_contest_replays(players, lev
         left = record.seats[0].remaining
         assert sum(seat.points for seat in record.seats) + left == record.opening.setup.count("0")
         assert (record.end_reason == "solved") == (left == 0)
-        assert contest.replay(record) == record
+        untimed = tuple(seat._replace(cpu_seconds=0) for seat in record.seats)
+        assert contest.replay(record) == record._replace(seats=untimed)
 
 
 def test_a_changed_record_does_not_replay():

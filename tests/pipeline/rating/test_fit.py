@@ -1,8 +1,6 @@
-import json
 import math
 import random
 from itertools import permutations, product
-from pathlib import Path
 
 import choix
 import numpy as np
@@ -12,8 +10,9 @@ from engine.errors import BadInput
 from pipeline.rating import likelihood
 from pipeline.rating.fit import Results, cross_table, fit
 from tests.bench.calibration import coverage
+from tests.known import cases
 
-CASES = json.loads((Path(__file__).parents[2] / "cases/ratings.json").read_text())["ratings"]
+CASES = cases("ratings.json")["ratings"]
 ELO = 400 / math.log(10)
 WIN, LOSS, DRAW = ([("a", a), ("b", b)] for a, b in [(1, 2), (2, 1), (1, 1)])
 

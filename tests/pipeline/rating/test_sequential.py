@@ -1,8 +1,6 @@
-import json
 import math
 import random
 from itertools import product
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,8 +9,9 @@ from scipy.optimize import minimize
 from engine.errors import BadInput
 from pipeline.rating.sequential import MODELS, Test
 from tests.bench.calibration import SCORES, error_rate
+from tests.known import cases
 
-CASES = json.loads((Path(__file__).parents[2] / "cases/ratings.json").read_text())["sequential"]
+CASES = cases("ratings.json")["sequential"]
 
 
 @pytest.mark.parametrize("case", CASES)

@@ -1,0 +1,117 @@
+"""`sudoku generate`, `sudoku solve` and `sudoku fairness`."""
+
+import secrets
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from pipeline.cli.options import File, Json, Seed
+from pipeline.cli.output import print_json, print_table, say
+
+Theme = Annotated[str, Option(metavar="pictures|colours|shapes|numbers", help="The symbols.")]
+
+
+def generate(
+    size: Annotated[int, Option(metavar="4|6", help="Cells in a row.")] = 6,
+    level: Annotated[str, Option(metavar="easy|medium|hard", help="Each puzzle has exactly this.")] = "easy",
+    count: Annotated[int, Option(metavar="N", help="How many, all different.")] = 1,
+    sheet: Annotated[Path | None, Option(metavar="FILE", help="Also write a printable HTML page.")] = None,
+    theme: Theme = "pictures",
+    seed: Seed = None,
+    json: Json = False,
+) -> None:
+    """Print new puzzles, each with exactly one solution.
+
+    A 6×6 level is the hardest technique needed. Singles solve every 4×4 puzzle, so those levels go by the
+    givens and by how few moves are open at a time.
+    """
+    from engine.sudoku.generator import series
+    from pipeline.sudoku.drawing import grid_text
+    from pipeline.sudoku.themes import theme_named
+
+    theme = theme_named(theme)
+    puzzles = series(size, level.strip().lower(), seed or secrets.token_hex(), count)
+    if sheet:
+        from pipeline.sudoku.sheet import check_sheet, write_sheet
+
+        check_sheet(sheet, count)
+        puzzles = iter(drawn := list(puzzles))
+        write_sheet(sheet, drawn, theme)
+    for number, (level, givens, solution) in enumerate(puzzles, start=1):
+        if json:
+            print_json({"size": size, "level": level, "givens": str(givens), "solution": str(solution)})
+        else:  # `sudoku solve` reads this back
+            say(f"# Puzzle {number}: {size}×{size}, {level}\n{grid_text(givens)}\n")
+    if sheet and not json:
+        say(f"# Wrote {sheet}. Open it in a browser to print it.")
+
+
+def solve(
+    file: File,
+    steps: Annotated[bool, Option("--steps", help="Explain each deduction, in words for a child.")] = False,
+    theme: Theme = "numbers",
+    json: Json = False,
+) -> None:
+    """Solve and grade puzzles, or say why they have no solution or several."""
+    from engine.sudoku import explain, solver
+    from pipeline.inputs.sudokus import read_sudokus
+    from pipeline.sudoku.drawing import grid_text
+    from pipeline.sudoku.themes import symbols
+
+    names = [symbol.name for symbol in symbols(theme)]
+    for number, givens in enumerate(read_sudokus(file), start=1):
+        answer = solver.solve(givens)
+        solution, problems = answer.solution, explain.faults(givens, answer, names)
+        told = list(explain.steps(givens, solution, names)) if steps and solution else []
+        if json:
+            print_json(
+                {
+                    "size": givens.size,
+                    "givens": str(givens),
+                    "solutions": len(answer.solutions),
+                    "solution": solution and str(solution),
+                    "level": answer.level,
+                    "clashes": [clash.cells for clash in givens.clashes()],
+                    "problems": problems,
+                }
+                | ({"steps": [step._asdict() for step in told]} if steps else {})
+            )
+            continue
+        verdict = ("no solution", f"one solution, {answer.level}", "several solutions")[len(answer.solutions)]
+        lines = [*problems, *(f"{n:2}. {step.text}" for n, step in enumerate(told, start=1))]
+        say("\n".join([f"Puzzle {number}: {verdict}", *lines, grid_text(solution or givens), ""]))
+
+
+def fairness(
+    players: Annotated[int, Option("--players", "--clans", metavar="2|3|4", help="At the table.")] = 2,
+    bot: Annotated[str, Option("--bot", metavar="BOT", help="The model for every player.")] = "medium",
+    contests: Annotated[int, Option(metavar="N", help="Simulated at each level.")] = 500,
+    seed: Seed = None,
+    json: Json = False,
+) -> None:
+    """Show the first player's advantage in the contest at each level, between equal simulated players."""
+    from engine.sudoku.contest import Contest
+    from engine.sudoku.fairness import fairness
+    from engine.sudoku.grid import LEVELS
+    from pipeline.tournament.specs import parse_bot
+
+    model = Contest(players).bot(parse_bot(bot).spec)
+    levels = [fairness(Contest(players, level), model, contests, seed or "") for level in LEVELS]
+    if json:
+        for row in levels:
+            print_json({"bot": model.identity, **row._asdict()})
+        return
+    rows = [
+        (
+            row.level,
+            f"{row.advantage:+.0%} ± {row.margin:.0%}",
+            " ".join(f"{share:4.0%}" for share in row.wins),
+            " ".join(f"{points:4.1f}" for points in row.points),
+        )
+        for row in levels
+    ]
+    header = ["level", "first player's extra wins", "wins in turn order", "points in turn order"]
+    print_table(header, rows, f"{players} players like {model.identity}, {contests:,} contests a level")
+    fairest = min(levels, key=lambda row: abs(row.advantage))
+    say(f"Going first matters least at {fairest.level}. The players are models, not measured children.")
