@@ -12,7 +12,7 @@ from engine.errors import BadInput
 from engine.game import Budget, Game
 from engine.speedfrog.puzzle.recipe import Recipe
 from pipeline.games import make_game
-from pipeline.inputs.dates import parse_date, parse_timezone, today
+from pipeline.inputs.dates import TIMEZONE, parse_date, parse_timezone, today
 from pipeline.inputs.models import Choice, Whole, known_keys, validate
 from pipeline.inputs.text import located, plain_name, read_text
 from pipeline.tournament.specs import MAX_MOVETIME, MAX_NODES, Limits, check_name
@@ -111,7 +111,7 @@ DEFAULT_TOURNAMENTS = (
 
 class Settings(_Section):
     data: Annotated[Path, AfterValidator(Path.expanduser)] = Path("data")
-    timezone: Annotated[str, AfterValidator(parse_timezone)] = "Europe/Berlin"
+    timezone: Annotated[str, AfterValidator(parse_timezone)] = TIMEZONE
     seed: Annotated[str | None, BeforeValidator(_seed_text)] = Field(default=None, exclude=True, repr=False)
     ray: str = "local"
     workers: Whole | None = Field(default=None, ge=1, le=100_000)

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from engine import __version__
-from pipeline.cli import bot, compare, exits, moves, operate, puzzle, ratings, sudoku, tournament
+from pipeline.cli import bot, compare, exits, moves, operate, puzzle, ratings, site, sudoku, tournament
 
 
 def _group(help: str) -> typer.Typer:
@@ -31,6 +31,10 @@ app.command()(moves.perft)
 
 app.add_typer(puzzles, name="puzzle")
 puzzles.command()(puzzle.generate)
+puzzles.command()(site.show)
+puzzles.command()(site.check)
+puzzles.command()(site.ranking)
+puzzles.command()(site.export)
 
 app.add_typer(sudokus, name="sudoku")
 sudokus.command()(sudoku.generate)

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from engine.errors import BadInput, unknown
 
+TIMEZONE = "Europe/Berlin"  # the default
 YEARS = range(1970, 3000)
 _DATE = re.compile(r"([0-9]{1,4})([-./]) ?([0-9]{1,2})\2 ?([0-9]{1,4})")
 

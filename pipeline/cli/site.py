@@ -1,0 +1,186 @@
+"""What a game site needs: `puzzle show`, `check`, `ranking` and `export`."""
+
+import csv
+import io
+import logging
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NamedTuple
+
+from typer import Argument, Exit, Option
+
+from engine.errors import BadInput
+from pipeline.cli.options import Config, Data, File, Json, settings_from
+from pipeline.cli.output import print_json, say
+
+if TYPE_CHECKING:
+    from engine.speedfrog.notation import Move
+    from engine.speedfrog.puzzle.attempts import Verdict
+    from engine.speedfrog.puzzle.puzzle import Challenge
+    from pipeline.puzzles.ranking import Entry
+
+Which = Annotated[str, Argument(metavar="DATE|ID", help="A stored day, today, or a puzzle's ID.")]
+
+log = logging.getLogger(__name__)
+
+
+class Found(NamedTuple):
+    title: str
+    challenge: "Challenge"
+    solution: "list[Move] | None"  # an ID holds none
+
+
+def find_puzzle(which: str, data: Path | None, config: Path | None) -> Found:
+    """Only a date needs the settings and the store."""
+    from engine.speedfrog.puzzle.puzzle import Challenge
+    from pipeline.inputs.dates import looks_like_date
+
+    today = which.strip().lower() == "today"
+    if not today and not looks_like_date(which):
+        return Found("Speedfrog puzzle", Challenge.from_id(which), None)
+
+    from pipeline.puzzles.daily import challenge_of, stored_puzzle
+    from pipeline.store.store import Store
+
+    settings = settings_from(config, data=data)
+    row = stored_puzzle(Store(settings.data), settings.day(None if today else which))
+    return Found(f"{row['date']:%A, %Y-%m-%d}", challenge_of(row), list(map(tuple, row["solution"])))
+
+
+def show(
+    which: Which = "today",
+    solution: Annotated[bool, Option("--solution", help="With a way in par moves.")] = False,
+    svg: Annotated[Path | None, Option(metavar="FILE", help="Also write it as a picture.")] = None,
+    data: Data = None,
+    config: Config = None,
+    json: Json = False,
+) -> None:
+    """Draw a puzzle."""
+    from dataclasses import asdict
+
+    from engine.speedfrog.puzzle.attempts import Pond
+    from pipeline.cli.terminal import board
+    from pipeline.report.render import puzzle_svg
+
+    title, challenge, stored = find_puzzle(which, data, config)
+    moves = (stored or _solved(challenge)) if solution else []
+    if svg:
+        _write(svg, puzzle_svg(challenge, title, moves))
+    if json:
+        numbers = {"par": challenge.par, "computer_moves": challenge.computer_moves}
+        way = {"solution": moves} if solution else {}
+        print_json({"id": challenge.id, **asdict(challenge.puzzle), **numbers, **way})
+        return
+    notes = [title, f"Par {challenge.par}", f"The computer needs {challenge.computer_moves}", ""]
+    notes += ["[ ]  frog", "zZz  sleeper", "( )  goal"]
+    board.show(board.draw(board.puzzle_marks(Pond.of(challenge.puzzle)), notes), "", f"ID {challenge.id}")
+    board.show(*(f"{number:>3}. {board.described(move)}" for number, move in enumerate(moves, start=1)))
+
+
+def _solved(challenge: "Challenge") -> "list[Move]":
+    from engine.speedfrog.puzzle.solver import solve
+
+    found = solve(challenge.puzzle)
+    if found.solution is None or len(found.solution) != challenge.par:
+        raise BadInput(f"the ID gives par {challenge.par}, but the solver finds no such solution")
+    return list(found.solution)
+
+
+def check(
+    which: Which,
+    moves: Annotated[
+        list[str] | None, Argument(metavar="MOVES...", help="Such as 97-71-50, or - for standard input.")
+    ] = None,
+    data: Data = None,
+    config: Config = None,
+    json: Json = False,
+) -> None:
+    """Referee an attempt. Exit 1 unless it solves the puzzle."""
+    from engine.speedfrog.puzzle.attempts import check
+    from pipeline.inputs.text import read_text
+
+    challenge = find_puzzle(which, data, config).challenge
+    verdict = check(challenge, read_text("-") if moves == ["-"] else " ".join(moves or ()))
+    if json:
+        print_json(verdict._asdict())
+    else:
+        say(in_words(verdict))
+    raise Exit(not verdict.solved)
+
+
+def in_words(verdict: "Verdict") -> str:
+    if not verdict.solved:
+        return f"Not solved: {verdict.shortfall}."
+    par = "That is par" if verdict.reached_par else f"Par is {verdict.par}"
+    duel = "beats" if verdict.beat_computer else "does not beat"
+    moves = f"{verdict.moves} move{'s' * (verdict.moves != 1)}"
+    return f"Solved in {moves}, which {duel} the computer's {verdict.computer_moves}. {par}."
+
+
+def ranking(
+    which: Which,
+    file: File,
+    table: Annotated[Path | None, Option("--csv", metavar="FILE", help="Also write the list as CSV.")] = None,
+    data: Data = None,
+    config: Config = None,
+    json: Json = False,
+) -> None:
+    """Make the day's list from a CSV of attempts, with columns player and moves."""
+    from pipeline.puzzles.ranking import rank_file
+
+    if table and table.exists() and Path(file).exists() and table.samefile(file):
+        raise BadInput(f"--csv {table} would overwrite the attempts")
+    title, challenge, _ = find_puzzle(which, data, config)
+    entries, rejected = rank_file(challenge, file)
+    if rejected:
+        log.warning("\n".join(f"line {line}, {player!r}: {reason}" for line, player, reason in rejected))
+    if table:
+        _write(table, _as_csv(entries))
+    if json:
+        for entry in entries:
+            print_json(entry._asdict())
+        return
+    # Not a Rich table: that takes a minute over a hundred thousand players.
+    say(f"{title}: par {challenge.par}, computer {challenge.computer_moves}\n\n  rank  moves  result  player")
+    for rank, player, count, beat_computer, reached_par in entries:
+        result = "par" if reached_par else "beat" if beat_computer else "solved"
+        say(f"{rank:>6}  {count:>5}  {result:<6}  {' '.join(player.split())}")
+    say(f"\nPlayers ranked: {len(entries):,}. Rows rejected: {len(rejected):,}.")
+
+
+def _as_csv(entries: "list[Entry]") -> str:
+    text = io.StringIO("\ufeff")  # without the mark, spreadsheets misread UTF-8
+    text.seek(1)
+    rows = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    rows.writerow(["rank", "player", "moves"])
+    for entry in entries:
+        # A spreadsheet takes a cell that begins so for a formula.
+        rows.writerow([entry.rank, "'" * (entry.player[0] in "=+-@") + entry.player, entry.moves])
+    return text.getvalue()
+
+
+def export(
+    out: Annotated[Path, Option(metavar="DIR", help="The folder to write to.")],
+    until: Annotated[str | None, Option(metavar="DATE", help="The last day. Default: today.")] = None,
+    solutions: Annotated[bool, Option("--solutions", help="Include the solutions.")] = False,
+    data: Data = None,
+    config: Config = None,
+    json: Json = False,
+) -> None:
+    """Write a JSON file a day for a game site, with the board's geometry and a JSON Schema."""
+    from pipeline.puzzles.export import export_days
+    from pipeline.store.store import Store
+
+    settings = settings_from(config, data=data)
+    days = export_days(Store(settings.data), out, last := settings.day(until), solutions)
+    if json:
+        for day in days:
+            print_json({"date": day, "file": out / f"{day}.json"})
+    else:
+        say(f"Days up to {last} in {out}: {len(days):,}, {'with' if solutions else 'without'} solutions.")
+
+
+def _write(file: Path, text: str) -> None:
+    try:
+        file.write_text(text, encoding="utf-8", newline="")
+    except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
+        raise BadInput(f"cannot write {file}: {error.strerror}") from None

@@ -1,0 +1,1 @@
+"""Boards in the terminal, and the prompts of `play` and `replay`."""

@@ -1,0 +1,92 @@
+"""The day's list: each player's best attempt, fewest moves first."""
+
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.errors import BadInput
+from engine.speedfrog.puzzle.attempts import Attempt, check
+from engine.speedfrog.puzzle.puzzle import Challenge
+from pipeline.inputs.csv_file import read_rows
+
+MAX_NAME = 200
+
+
+class Entry(NamedTuple):
+    rank: int  # equal counts share the better one
+    player: str
+    moves: int
+    beat_computer: bool
+    reached_par: bool
+
+
+class Rejection(NamedTuple):
+    row: int  # the line in a file, or the attempt's number from 1
+    player: str
+    reason: str
+
+
+class Ranking(NamedTuple):
+    entries: list[Entry]  # by rank, then by name
+    rejected: list[Rejection]
+
+
+def rank_attempts(challenge: Challenge, attempts: Iterable[tuple[str, Attempt]]) -> Ranking:
+    scores = _Scores(challenge)
+    for number, (player, attempt) in enumerate(attempts, start=1):
+        scores.add(number, player, attempt)
+    return scores.ranking()
+
+
+def rank_file(challenge: Challenge, file: str | Path) -> Ranking:
+    """The list from a CSV with the columns `player` and `moves`."""
+    scores = _Scores(challenge)
+    for line, cells, surplus in read_rows(file, ["player", "moves"]):
+        if surplus:
+            reason = "it has more cells than the header: quote a cell that holds the separator"
+            scores.reject(line, cells["player"], reason)
+        else:
+            scores.add(line, cells["player"], cells["moves"])
+    return scores.ranking()
+
+
+class _Scores:
+    def __init__(self, challenge: Challenge) -> None:
+        self._challenge = challenge
+        self._best: dict[str, tuple[int, bool, bool]] = {}
+        self._rejected: list[Rejection] = []
+
+    def add(self, row: int, player: str, attempt: Attempt) -> None:
+        try:
+            name = _name(player)
+            verdict = check(self._challenge, attempt)
+        except BadInput as error:
+            self.reject(row, player, str(error))
+            return
+        if verdict.shortfall:
+            self.reject(row, name, verdict.shortfall)
+        elif name not in self._best or verdict.moves < self._best[name][0]:
+            self._best[name] = verdict.moves, verdict.beat_computer, verdict.reached_par
+
+    def reject(self, row: int, player: object, reason: str) -> None:
+        self._rejected.append(Rejection(row, str(player)[:MAX_NAME], reason))
+
+    def ranking(self) -> Ranking:
+        ordered = sorted(self._best.items(), key=lambda item: (item[1][0], item[0].casefold(), item[0]))
+        ranks: dict[int, int] = {}
+        entries = [
+            Entry(ranks.setdefault(best[0], place), player, *best)
+            for place, (player, best) in enumerate(ordered, start=1)
+        ]
+        return Ranking(entries, self._rejected)
+
+
+def _name(player: object) -> str:
+    if not isinstance(player, str):
+        raise BadInput(f"a player's name is text, not {repr(player)[:40]}")
+    if not (name := unicodedata.normalize("NFC", player).strip()):
+        raise BadInput("the player has no name")
+    if len(name) > MAX_NAME:
+        raise BadInput(f"the player's name is longer than {MAX_NAME} characters")
+    return name

@@ -1,0 +1,83 @@
+"""What a game site calls. It imports neither Ray nor pandas, and is safe from threads.
+
+Whatever is the caller's to mend raises `BadInput`. docs/site.md is the manual.
+"""
+
+from collections.abc import Iterable
+from datetime import date
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from engine.errors import BadInput, IllegalMove
+from engine.speedfrog.notation import Move
+from engine.speedfrog.puzzle import attempts
+from engine.speedfrog.puzzle.attempts import Attempt, Pond, Verdict
+from engine.speedfrog.puzzle.puzzle import Challenge
+from pipeline.inputs import dates
+from pipeline.puzzles.export import board, export_days, stored_days
+from pipeline.puzzles.ranking import Ranking, rank_attempts
+from pipeline.store.store import Store
+
+__all__ = ["BadInput", "Ranking", "Verdict", "board", "check", "day", "export", "moves", "ranking"]
+
+
+def day(
+    data: str | Path,
+    when: date | str | None = None,
+    *,
+    solutions: bool = False,
+    future: bool = False,
+    timezone: str = dates.TIMEZONE,
+) -> dict[str, Any]:
+    """A day's puzzles as `export` writes them; by default today's. A later day needs `future`."""
+    today = _date(None, timezone)
+    wanted = _date(when, timezone) if when is not None else today
+    if wanted > today and not future:
+        raise BadInput(f"{wanted} has not come yet")
+    if found := stored_days(Store(data), wanted, wanted, solutions):
+        return found[0]
+    raise BadInput(f"there is no puzzle for {wanted}")
+
+
+def check(puzzle_id: str, attempt: Attempt) -> Verdict:
+    """Referee an attempt: a line of moves, or a list of them, each as text or as a path."""
+    return attempts.check(_challenge(puzzle_id), attempt)
+
+
+def moves(puzzle_id: str, attempt: Attempt = ()) -> list[Move]:
+    """The path of every move that may follow an attempt's moves so far."""
+    challenge, played = _challenge(puzzle_id), attempts.read_moves(attempt)
+    if error := attempts.check(challenge, played).error:
+        raise IllegalMove(error)
+    return Pond.of(challenge.puzzle).after(played).moves()
+
+
+def ranking(puzzle_id: str, attempts: Iterable[tuple[str, Attempt]]) -> Ranking:
+    """The day's list from pairs of player and attempt. Bad attempts are listed, and raise nothing."""
+    return rank_attempts(_challenge(puzzle_id), attempts)
+
+
+def export(
+    data: str | Path,
+    out: str | Path,
+    until: date | str | None = None,
+    *,
+    solutions: bool = False,
+    timezone: str = dates.TIMEZONE,
+) -> list[date]:
+    """Write a JSON file for each day up to `until`, by default today. Returns the days."""
+    return export_days(Store(data), Path(out), _date(until, timezone), solutions)
+
+
+def _date(when: date | str | None, timezone: str) -> date:
+    return dates.today(dates.parse_timezone(timezone)) if when is None else dates.parse_date(str(when))
+
+
+def _challenge(puzzle_id: object) -> Challenge:
+    if not isinstance(puzzle_id, str):
+        raise BadInput(f"a puzzle's ID is text, not {repr(puzzle_id)[:40]}")
+    return _from_id(puzzle_id)
+
+
+_from_id = lru_cache(maxsize=256)(Challenge.from_id)
