@@ -1,0 +1,178 @@
+import json
+from datetime import UTC, date, datetime
+
+import pytest
+
+from engine.errors import BadInput
+from pipeline.config import Settings, load_settings
+from pipeline.inputs.dates import parse_date, today
+from pipeline.inputs.positions import read_positions, read_puzzles
+from pipeline.rating.results_file import read_results
+from tests.conftest import ROOT
+
+SAVED_AS = [("utf-8-sig", "\n"), ("utf-8", "\r\n"), ("utf-16", "\r\n"), ("utf-16-be", "\n"), ("cp1252", "\r")]
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text, encoding="utf-8", line_end="\n"):
+        (file := tmp_path / "file").write_bytes(text.replace("\n", line_end).encode(encoding))
+        return file
+
+    return save
+
+
+def plain(results):
+    return list(results.bots), results.entrants.tolist(), results.places.tolist(), results.samples.tolist()
+
+
+RESULTS = (["Jörg", "a, b"], [[0, 1], [1, 0]], [[1, 2], [1, 1]], [0, 1])
+
+
+@pytest.mark.parametrize(("encoding", "line_end"), SAVED_AS)
+def test_every_kind_of_file_reads_the_same_however_it_was_saved(saved, encoding, line_end):
+    toml = saved('# Größe\ndata = "Frösche"\n[nightly]\ndays = 3\n', encoding, line_end)
+    assert (str(load_settings(toml).data), load_settings(toml).nightly.days) == ("Frösche", 3)
+    lines = saved('{"frogs": [60], "note": "ö"}\n\n{"frogs": [61]}\n', encoding, line_end)
+    assert [puzzle.frogs for puzzle in read_puzzles(lines)] == [(60,), (61,)]
+    csv = 'match,bot,place\n1,Jörg,1\n1,"a, b",2\n2,"a, b",1\n2,Jörg,1\n'
+    assert plain(read_results(saved(csv, encoding, line_end))) == RESULTS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Club night, 1.3.2027\n\n Match ;BOT;Place;\n1;Jörg;1\n1;a, b;2,0\n;;\n\n2;a, b;1.\n2; Jörg ;1\n",
+        "sep=\t\nnote\tplace\tbot\tmatch\n\t1\tJörg\t1\nx\t2\ta, b\t1\n\t1\ta, b\t2\n\t1\tJörg\t2",
+        'match, bot, place\n1, Jo\u0308rg, 1st\n1, "a, b", 2nd\nmatch, bot, place\n2,"a, b",1.0\n2,Jörg,1\n',
+    ],
+)
+def test_spreadsheet_habits(saved, text):
+    assert plain(read_results(saved(text))) == RESULTS
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("match,bot,plase\n1,a,1", "no column 'place': is 'plase'"),
+        ("match,bot,place\n1,a,first", "line 2: a place is a whole number"),
+        ("match,bot,place\n1,a,1\n1,b,1.5", "line 3: a place"),
+        ("match,bot,place\n1,a,1\n1,,2", "line 3: the bot is empty"),
+        ("match,bot,place\n1,a,b,1", "more cells"),
+        ("match,bot,place\n1,a,1", "only one entrant"),
+        ('match,bot,place\n1,"a,1\n1,b,2', "line 2: a quote is opened"),
+        ("match,bot,place,Place\n", "two columns"),
+        ("match,bot,place\n", "no results"),
+        ("PK\x03\x04", "workbook"),
+    ],
+)
+def test_bad_results(saved, text, cause):
+    with pytest.raises(BadInput, match=f"file: .*{cause}"):
+        read_results(saved(text))
+
+
+def test_json_shapes_and_spellings(saved):
+    clean = {"clans": [[1], [2]], "to_move": 1, "goal_lock": "landing"}
+    loose = {"Clans": [[1], [2]], "To Move": 1, "goalLock": " Landing", "id": 4, "jumps": None}
+    (expected,) = read_positions(saved(json.dumps(clean)))
+    assert (expected.position.to_move, expected.position.rules.goal_lock) == (1, "landing")
+    assert read_positions(saved(json.dumps([clean, loose], indent=2))) == [expected] * 2
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{"frogs": [1], "sleeper": [2]}', "did you mean 'sleepers'"),
+        ('{"frogs": [1], "gaol": "tip"}', "did you mean 'goal'"),
+        ('{"frogs": [1]}\n{"frogs": [1, 1]}', "line 2: two frogs"),
+        ('[{"frogs": [1]}, {"frogs": [true]}]', r"item 2: frogs\[1\]: should be a whole number"),
+        ('{"frogs": [1.5]}', "frogs"),
+        ('{"frogs": [1], "frogs": [2]}', "given twice"),
+        ('{"sleepers": []}', "frogs: is missing"),
+        ('{"frogs": [1],}', "line 1, column"),
+        ('{"frogs": [' + "9" * 5000 + "]}", "line 1"),
+        ("[" * 100_000, "nested deeper"),
+        ("7", "expected a JSON object"),
+        (" ", "no JSON object"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_bad_json(saved, text, cause):
+    with pytest.raises(BadInput, match=f"file: .*{cause}"):
+        read_puzzles(saved(text))
+
+
+def test_settings_in_any_case_and_flags_over_the_file(saved):
+    text = 'Time-Zone = "asia/tokyo"\nWorkers = 3\nseed = 5\n[Puzzles]\n"Min Chain" = 2\n'
+    text += '[[tournaments]]\nname = "x"\nBots = ["greedy"]\n"Goal Lock" = "Landing"\nschedule = "Self-Play"\n'
+    settings = load_settings(saved(text), workers=1, ray=None)
+    assert (settings.timezone, settings.workers, settings.ray, settings.seed) == ("Asia/Tokyo", 1, "local", "5")
+    (tournament,) = settings.tournaments
+    assert (settings.puzzles.min_chain, tournament.schedule) == (2, "self_play")
+    assert tournament.make_game().rules.goal_lock == "landing"
+    assert "seed" not in settings.model_dump()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("wokers = 2", "did you mean 'workers'"),
+        ("colour = 2", "unknown key 'colour'"),
+        ("workers = 0", "workers: should be greater"),
+        ('timezone = "Europe/Berlim"', "did you mean 'Europe/Berlin'"),
+        ('timezone = "../../etc/passwd"', "unknown time zone"),
+        ("[nightly]\ndais = 3", "nightly: .*did you mean 'days'"),
+        ("[puzzles]\nmin_chain = 99", "puzzles: min_chain"),
+        ('[[tournaments]]\nname = "x"\nbots = ["greedy"]\nclanz = 3', "did you mean 'clans'"),
+        ('[[tournaments]]\nname = "x"\nbots = ["greedy"]\nopening = 3', "did you mean 'openings'"),
+        ('[[tournaments]]\nname = "x"\nbots = ["greedy"]\nclans = 5', "cannot sit evenly"),
+        ('[[tournaments]]\nname = "x"\nbots = ["gredy"]', "did you mean 'greedy'"),
+        ("data = ", "not TOML.*"),
+        ("a = " + "[" * 50_000, "nested too deeply|not TOML"),
+        ("#" * 2**21, "limit of 1 MB"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_bad_settings(saved, text, cause):
+    with pytest.raises(BadInput, match=f"file: .*({cause})"):
+        load_settings(saved(text))
+
+
+def test_the_examples_load_and_the_first_shows_the_defaults():
+    examples = {file.name: load_settings(file) for file in (ROOT / "configs").glob("*.toml")}
+    assert len(examples) > 1
+    assert examples["nightly.toml"].model_dump() == Settings().model_dump()
+
+
+@pytest.mark.parametrize("text", ["2027-03-01", "1.3.2027", "01.03.2027", " 1. 3. 2027", "2027/3/1"])
+def test_dates(text):
+    assert parse_date(text) == date(2027, 3, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("01/03/2027", "ambiguous: write 2027-01-03 or 2027-03-01"),
+        ("1.3.27", "cannot read"),
+        ("2027-02-29", "no date"),
+        ("9999-12-31", "years"),
+    ],
+)
+def test_bad_dates(text, cause):
+    with pytest.raises(BadInput, match=cause):
+        parse_date(text)
+
+
+@pytest.mark.parametrize(
+    ("utc", "berlin"),
+    [
+        ("2027-01-14T23:30", "2027-01-15"),
+        ("2027-03-27T23:30", "2027-03-28"),  # 00:30 before the clocks go forward
+        ("2027-03-28T22:30", "2027-03-29"),
+        ("2027-10-30T22:30", "2027-10-31"),  # 00:30 before they go back
+        ("2027-10-31T22:30", "2027-10-31"),
+        ("2027-10-31T23:30", "2027-11-01"),
+    ],
+)
+def test_the_date_is_the_set_zones(utc, berlin):
+    assert str(today(Settings().timezone, datetime.fromisoformat(utc).replace(tzinfo=UTC))) == berlin
