@@ -18,7 +18,7 @@ from pipeline.games import make_game
 from pipeline.progress import progress
 from pipeline.store.files import read_rows
 from pipeline.store.games import read_volume, to_record, volumes
-from pipeline.store.schemas import MATCHES, YEARLY, Table
+from pipeline.store.schemas import MATCHES, SEATS, YEARLY, Table
 from pipeline.store.store import Row, Store
 
 # What a row with missing or absurd values can raise when it is replayed.
@@ -89,7 +89,7 @@ def _check_volume(store: Store, volume: str, numbers: dict[str, list[np.ndarray]
         try:
             _replay(match, by_game[match["match_id"]])
         except _MALFORMED as error:
-            yield f"{store.folder / MATCHES.name / volume}: {match['match_id']} does not replay: {error}"
+            yield f"{store.folder / MATCHES.name / volume}: {match['match_id']} does not replay with {store.folder / SEATS.name / volume}: {error}"
 
 
 def _replay(match: Row, seats: list[Row]) -> None:

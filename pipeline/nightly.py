@@ -26,7 +26,7 @@ class Night:
     new_days: dict[str, list[date]] = field(default_factory=dict)  # by table
     tournaments: dict[str, Tally] = field(default_factory=dict)
     pools: list[Pool] = field(default_factory=list)
-    failures: list[Exception] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
 
 
 def run_nightly(settings: Settings, night: Night) -> None:
@@ -48,8 +48,7 @@ def run_nightly(settings: Settings, night: Night) -> None:
             played = {tally.pool for tally in night.tournaments.values()}
             store_ratings(writer, [pool for pool in night.pools if pool.name in played], day)
         if night.failures:
-            kind = BadInput if all(isinstance(error, BadInput) for error in night.failures) else RunFailed
-            raise kind("\n".join(map(str, night.failures)))
+            raise RunFailed("\n".join(night.failures))
 
 
 def _days_due(store: Store, daily: Daily, day: date, settings: NightlySettings) -> list[date]:
@@ -64,9 +63,7 @@ def _days_due(store: Store, daily: Daily, day: date, settings: NightlySettings) 
 def _step(night: Night, name: str) -> Iterator[None]:
     try:
         yield
-    except BadInput as error:
-        night.failures.append(BadInput(f"{name}: {error}"))
     except Exception as error:
-        if not isinstance(error, RunFailed | OSError):
+        if not isinstance(error, BadInput | RunFailed | OSError):
             log.exception("The step %r hit a bug.", name)
-        night.failures.append(RunFailed(f"{name}: {error}"))
+        night.failures.append(f"{name}: {error}")

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
 
 _USER_HOME = "SPEEDFROG_USER_HOME"
@@ -49,7 +49,9 @@ def starting(folder: Path, *, loopback: bool, own_cluster: bool) -> Iterator[Non
     (folder / "ray_bootstrap_config.yaml").write_text("{}")
     os.environ.update({_USER_HOME: home, "HOME": str(folder)})
     try:
-        yield
+        # Workers import from the folder that Ray starts in, where a user's `engine.py` would hide ours.
+        with chdir(folder):
+            yield
     finally:
         os.environ["HOME"] = home
 

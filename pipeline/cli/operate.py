@@ -34,8 +34,7 @@ def nightly(
     finally:
         if json:
             games = {name: tally.played for name, tally in night.tournaments.items()}
-            failures = [str(error) for error in night.failures]
-            print_json({"date": night.day, "new_days": night.new_days, "games": games, "failures": failures})
+            print_json({"date": night.day, "new_days": night.new_days, "games": games, "failures": night.failures})
         else:
             _print_night(night, settings)
 

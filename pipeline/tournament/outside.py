@@ -20,7 +20,7 @@ from pipeline.tournament.specs import Entry, Limits
 
 DEFAULT_BUDGET = Budget(nodes=20_000)
 MARGIN = 0.1  # seconds beyond its movetime that still count as in time: pipes and schedulers take some
-LEAST_TO_START = 10.0  # seconds, however short the timeout for a move
+LEAST_TO_START = 30.0  # seconds, however short the timeout for a move
 _SCRIPTS = {".py", ".js", ".mjs", ".jar", ".sh", ".rb", ".pl", ".lua"}
 
 

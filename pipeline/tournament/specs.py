@@ -18,7 +18,7 @@ _OUTSIDE = re.compile(r"\s*=\s*ccp:", re.IGNORECASE)
 class Limits:
     """How long the referee waits for an outside bot, in seconds."""
 
-    timeout: float = 10.0  # for a move under a node budget, and for the greeting
+    timeout: float = 10.0  # for a move under a node budget
     grace: float = 2.0  # after its movetime; an answer within it counts as a pass
 
 

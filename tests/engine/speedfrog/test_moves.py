@@ -68,7 +68,7 @@ def test_judge_accepts_exactly_the_legal_moves():
                     position.judge([origin, end])
 
 
-LADDER = Position([[60, 112], [61, 63, 103, 104, 111]])
+LADDER = Position([[60, 112], [61, 63, 103, 111]])
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,7 @@ LADDER = Position([[60, 112], [61, 63, 103, 104, 111]])
         ([60, 62, 83], "no frog to jump over"),
         ([60, 62, 5], "no hop leads"),
         ([60, 5], "no step or jump"),
-        ([112, 91], "leave the goal"),
+        ([112, 104], "leave the goal"),
         ([60, 121], "numbered 0 to 120"),
         ([], "only when it has no move"),
     ],

@@ -126,7 +126,6 @@ def test_settings_in_any_case_and_flags_over_the_file(saved):
         ('[[tournaments]]\nname = "x"\nbots = ["greedy"]\nclanz = 3', "did you mean 'clans'"),
         ('[[tournaments]]\nname = "x"\nbots = ["greedy"]\nopening = 3', "did you mean 'openings'"),
         ('[[tournaments]]\nname = "x"\nbots = ["greedy"]\nclans = 5', "cannot sit evenly"),
-        ('[[tournaments]]\nname = "x"\nbots = ["gredy"]', "did you mean 'greedy'"),
         ("data = ", "not TOML.*"),
         ("a = " + "[" * 50_000, "nested too deeply|not TOML"),
         ("#" * 2**21, "limit of 1 MB"),

@@ -101,7 +101,7 @@ def test_nights_add_up_while_rules_and_budgets_stay_apart(tmp_path):
 
 
 def test_pool_statistics_equal_a_plain_count(tmp_path):
-    play(tmp_path, bots=["greedy", "random"], clans=3, frogs=6, openings=30)
+    play(tmp_path, bots=["greedy", "random"], clans=3, openings=30)
     (pool,) = rate_pools(Store(tmp_path), "greedy")
     matches, seats = table(tmp_path, "matches"), table(tmp_path, "seats")
     seats["score"] = (3 - seats.groupby("match_id").place.rank()) / 2

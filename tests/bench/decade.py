@@ -1,0 +1,58 @@
+"""`status` and `nightly` with ten years of nights in the store. One real night is copied to every date."""
+
+import tempfile
+from datetime import date, timedelta
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pipeline.dailies import days_from
+from pipeline.store.games import GameLog, Games, read_volume, volumes
+from pipeline.store.schemas import PUZZLES, RATINGS, RUNS, SUDOKUS, TOURNAMENTS
+from pipeline.store.store import Store
+from tests.bench.harness import COMMAND, finish, measured, report
+
+TODAY = date(2037, 1, 1)
+NIGHTS = days_from(TODAY - timedelta(days=3653), 3653)
+
+
+def on_night(row, day):
+    row = row | {"date": day}
+    for column in row.keys() & {"started", "finished"}:
+        row[column] -= TODAY - day
+    if "tournament" in row:
+        row["tournament"] = row["tournament"].replace(str(TODAY), str(day))
+    return row
+
+
+def renamed(rows, day):
+    for column in ("match_id", "tournament"):
+        names = pc.replace_substring(rows[column], str(TODAY), str(day))
+        rows = rows.set_column(rows.schema.get_field_index(column), column, names)
+    return rows
+
+
+def simulate(data):
+    with Store(data).writing("bench") as writer:
+        for table in (PUZZLES, SUDOKUS, RATINGS, RUNS, TOURNAMENTS):
+            rows = writer.rows(table, TODAY, TODAY)
+            writer.add(table, [on_night(row, day) for day in NIGHTS for row in rows])
+        tonight = [pa.concat_tables(parts) for parts in zip(*(read_volume(writer, v) for v in volumes(writer)), strict=True)]
+        with GameLog(writer) as log:
+            for day in NIGHTS:
+                log.add(Games(*(renamed(rows, day) for rows in tonight)))
+    return len(tonight[0]) * len(NIGHTS)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as data:
+        options = ["--date", TODAY, "--data", data]
+        measured([*COMMAND, "nightly", *options, "--seed", "bench"])
+        report("Games in ten years of default nights", simulate(data))
+        report("The store", sum(file.stat().st_size for file in Path(data).rglob("*")) / 2**20, unit="MB")
+        report("status", measured([*COMMAND, "status", *options]).seconds, at_most=2, unit="s")
+        again = measured([*COMMAND, "nightly", *options, "--seed", "bench"])
+        report("nightly with nothing to solve or play", again.seconds, at_most=30, unit="s")
+        report("Its peak memory", again.peak_mb, unit="MB")
+    finish()

@@ -1,0 +1,26 @@
+"""A two-node Ray cluster on loopback.
+
+It prints where it is, stops a node when it reads a line, and ends with its input.
+"""
+
+import json
+import os
+import sys
+
+from pipeline import ray_environment
+
+if __name__ == "__main__":
+    with (
+        ray_environment.private_folder() as folder,
+        ray_environment.starting(folder, loopback=True, own_cluster=True),
+    ):
+        from ray.cluster_utils import Cluster
+
+        cluster = Cluster()
+        small = {"num_cpus": 1, "include_dashboard": False, "object_store_memory": 100 * 2**20}
+        nodes = [cluster.add_node(temp_dir=str(folder), **small), cluster.add_node(**small)]
+        raylets = [node.all_processes["raylet"][0].process.pid for node in nodes]
+        print(json.dumps([cluster.address, os.environ["RAY_AUTH_TOKEN"], raylets]), flush=True)
+        for _ in sys.stdin:
+            cluster.remove_node(nodes[1], allow_graceful=False)
+        cluster.shutdown()

@@ -1,0 +1,56 @@
+"""Stops a small night at each step of publishing, with each signal: `each_step FOLDER SIGNAL`.
+
+Every run is a fork of this process, which spares the imports. A step is one `fsync` of the store's: before
+a file is renamed into place, or after.
+"""
+
+import os
+import signal
+import sys
+from itertools import count
+from pathlib import Path
+
+import pipeline.nightly
+from pipeline.cli import main
+from pipeline.config import load_settings
+from pipeline.nightly import Night, run_nightly
+from tests.drills.night import DATE, assert_readable, nightly
+from tests.tables import results, table
+
+
+def run(arguments, stop_at=None, number=0):
+    if child := os.fork():
+        return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    steps, fsync = count(), os.fsync
+
+    def counted(descriptor):
+        if sys._getframe(1).f_code.co_name == "publish" and next(steps) == stop_at:
+            os.kill(os.getpid(), number)
+        fsync(descriptor)
+
+    os.fsync, sys.argv[1:] = counted, arguments
+    try:
+        main()
+    except SystemExit as done:
+        os._exit(done.code)
+    os._exit(99)
+
+
+if __name__ == "__main__":
+    folder, number = Path(sys.argv[1]), signal.Signals[sys.argv[2]]
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    pipeline.nightly.write_report = lambda *_, **__: folder  # it writes no table, and is most of the time
+    settings = load_settings(Path(nightly(folder, "whole")[4]), data=folder / "whole", ray="off")
+    run_nightly(settings, Night(settings.day(DATE)))
+    whole = results(folder / "whole")
+    for step in count():
+        data, arguments = folder / str(step), nightly(folder, str(step), "--ray", "off")
+        if (code := run(arguments, step, number)) == 0:
+            break
+        assert code == (-number if number == signal.SIGKILL else 128 + number), (step, code)
+        assert_readable(data)
+        assert run(arguments) == 0
+        assert results(data) == whole, step
+        assert not list(data.rglob("*.draft"))
+        assert "running" not in set(table(data, "runs").status)
+    print(f"{step} steps", file=sys.stderr)

@@ -1,0 +1,57 @@
+"""Installs the package as users do, and runs a night with no settings: `installs [wheel|git] [PYTHON...]`.
+
+Each install gets a new environment outside the checkout, which is then made read-only.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tests.bench.harness import ROOT
+from tests.processes import UNPRIVILEGED
+from tests.tables import table
+
+
+def run(*command, **options):
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    assert done.returncode == 0, f"{command}: {done.stdout}{done.stderr}"
+    return done
+
+
+def wheel(folder):
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, ROOT)
+    return next(folder.glob("*.whl"))
+
+
+def check(source, python, folder):
+    venv, home = folder / "venv", folder / "home"
+    run(python, "-m", "venv", venv)
+    package = wheel(folder) if source == "wheel" else f"git+{ROOT.as_uri()}"
+    run(venv / "bin/pip", "install", "--constraint", ROOT / "configs/pins.txt", package)
+    run("chmod", "-R", "a-w", venv)
+    home.mkdir()
+    user = {"cwd": home, "env": {"HOME": str(home), "PATH": os.environ["PATH"]}}
+    command = [*UNPRIVILEGED, venv / "bin/speedfrog"]
+    try:
+        began = time.monotonic()
+        assert "Compiling" in run(*command, "nightly", **user).stderr
+        seconds = time.monotonic() - began
+        assert len(table(home / "data", "puzzles")) == 7 and len(table(home / "data", "ratings")) >= 3
+        assert (home / "data/report/index.html").exists()
+        run(*command, "status", **user)
+        print(f"{source} on {run(python, '--version').stdout.strip()}: the first night took {seconds:.0f} s")
+    finally:
+        run("chmod", "-R", "u+w", venv)
+
+
+if __name__ == "__main__":
+    sources = [word for word in sys.argv[1:] if word in ("wheel", "git")]
+    for python in [word for word in sys.argv[1:] if word not in sources] or ["python3.11", "python3.13"]:
+        assert shutil.which(python), f"{python} is not installed: name the interpreters to try"
+        for source in sources or ("wheel", "git"):
+            with tempfile.TemporaryDirectory() as scratch:
+                check(source, python, Path(scratch))

@@ -1,0 +1,48 @@
+"""A small night for drills and tests, and what must hold after any fault."""
+
+import os
+import subprocess
+
+import pandas as pd
+
+from tests.conftest import COMMAND
+from tests.tables import RESULTS
+
+SETTINGS = """
+seed = "drill"
+[nightly]
+days = 2
+low_days = 1
+[puzzles]
+par = [[9, 12], [9, 12], [9, 12], [9, 12], [9, 12], [9, 12], [9, 12]]
+computer_margin = [0, 9]
+[[tournaments]]
+name = "small"
+bots = ["random", "greedy", "easy:nodes=50"]
+openings = {openings}
+"""
+DATE = "2026-12-31"  # its days lie in two years' files
+
+
+def nightly(folder, data, *more, openings=3):
+    """The arguments for a small night whose store is `folder / data`."""
+    if not (config := folder / f"night-{openings}.toml").exists():
+        config.write_text(SETTINGS.format(openings=openings))
+    return ["nightly", "--date", DATE, "--config", str(config), "--data", str(folder / data), *map(str, more)]
+
+
+def start(arguments, **environment):
+    """In a session of its own, so that Ctrl-C can go to the whole group as it does from a terminal."""
+    quiet, pipe = subprocess.DEVNULL, subprocess.PIPE
+    env = os.environ | environment
+    return subprocess.Popen(
+        [*COMMAND, *arguments], stdin=quiet, stdout=quiet, stderr=pipe, text=True, env=env, start_new_session=True
+    )
+
+
+def assert_readable(data):
+    """Every table opens in pandas, and every game has its seats."""
+    tables = {name: pd.read_parquet(data / name) for name in (*RESULTS, "runs") if (data / name).is_dir()}
+    if len(matches := tables.get("matches", ())):
+        assert matches.match_id.is_unique
+        assert (tables["seats"].match_id.value_counts()[matches.match_id] == 2).all()
