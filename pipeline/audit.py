@@ -89,7 +89,8 @@ def _check_volume(store: Store, volume: str, numbers: dict[str, list[np.ndarray]
         try:
             _replay(match, by_game[match["match_id"]])
         except _MALFORMED as error:
-            yield f"{store.folder / MATCHES.name / volume}: {match['match_id']} does not replay with {store.folder / SEATS.name / volume}: {error}"
+            files = " and ".join(str(store.folder / table.name / volume) for table in (MATCHES, SEATS))
+            yield f"{files}: {match['match_id']} does not replay: {error}"
 
 
 def _replay(match: Row, seats: list[Row]) -> None:

@@ -43,6 +43,7 @@ class Executor:
         self._address = None if self._where in ("local", "off") else _parse_address(ray)
         self._limit = workers
         self._ray: Any = None
+        self._refusal: RunFailed | None = None
         self._cleanup = ExitStack()
 
     def __enter__(self) -> Self:
@@ -119,19 +120,28 @@ class Executor:
             raise RunFailed(f"Ray lost a task: {error}") from None
 
     def _connected(self) -> Any:
+        if self._refusal:  # a later step of the same run need not wait for it again
+            raise self._refusal
         if self._ray is None:
-            loopback = _knock(*self._address) if self._address else True
-            folder = self._cleanup.enter_context(ray_environment.private_folder())
-            with ray_environment.starting(folder, loopback=loopback, own_cluster=not self._address):
-                import ray
-
-                self._cleanup.callback(ray.shutdown)
-                self._start(ray, folder)
-            if self._address:
-                _check_releases(ray)
-            self._remote = ray.remote(max_retries=RETRIES)(_run)
-            self._ray = ray
+            try:
+                self._ray = self._connect()
+            except RunFailed as error:
+                self._refusal = error
+                raise
+            self._remote = self._ray.remote(max_retries=RETRIES)(_run)
         return self._ray
+
+    def _connect(self) -> Any:
+        loopback = _knock(*self._address) if self._address else True
+        folder = self._cleanup.enter_context(ray_environment.private_folder())
+        with ray_environment.starting(folder, loopback=loopback, own_cluster=not self._address):
+            import ray
+
+            self._cleanup.callback(ray.shutdown)
+            self._start(ray, folder)
+        if self._address:
+            _check_releases(ray)
+        return ray
 
     def _start(self, ray: Any, folder: Path) -> None:
         options: dict[str, Any] = {"address": self._where, "logging_level": "ERROR", "log_to_driver": False}
