@@ -21,6 +21,8 @@ def scattered(rules, random, in_goal):
         clans.append([])
         for _ in range(rules.frogs):
             open_goal = sorted(free & rules.goal_of(clan))
-            clans[-1].append(random.choice(open_goal if open_goal and random.random() < in_goal else sorted(free)))
+            clans[-1].append(
+                random.choice(open_goal if open_goal and random.random() < in_goal else sorted(free))
+            )
             free.remove(clans[-1][-1])
     return Position(clans, random.randrange(rules.clans), rules)

@@ -34,7 +34,9 @@ def nightly(
     finally:
         if json:
             games = {name: tally.played for name, tally in night.tournaments.items()}
-            print_json({"date": night.day, "new_days": night.new_days, "games": games, "failures": night.failures})
+            print_json(
+                {"date": night.day, "new_days": night.new_days, "games": games, "failures": night.failures}
+            )
         else:
             _print_night(night, settings)
 

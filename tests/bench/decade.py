@@ -38,7 +38,10 @@ def simulate(data):
         for table in (PUZZLES, SUDOKUS, RATINGS, RUNS, TOURNAMENTS):
             rows = writer.rows(table, TODAY, TODAY)
             writer.add(table, [on_night(row, day) for day in NIGHTS for row in rows])
-        tonight = [pa.concat_tables(parts) for parts in zip(*(read_volume(writer, v) for v in volumes(writer)), strict=True)]
+        tonight = [
+            pa.concat_tables(parts)
+            for parts in zip(*(read_volume(writer, v) for v in volumes(writer)), strict=True)
+        ]
         with GameLog(writer) as log:
             for day in NIGHTS:
                 log.add(Games(*(renamed(rows, day) for rows in tonight)))

@@ -12,7 +12,15 @@ from tests.bench.harness import COMMAND, finish, report
 def tournament(bots, openings, workers):
     """Wall seconds, and the driver's own CPU seconds and peak memory: its children are left out."""
     with tempfile.TemporaryDirectory() as data:
-        command = [*COMMAND, "tournament", "--name", "bench", *(f"--bot={bot}" for bot in bots), "--data", data]
+        command = [
+            *COMMAND,
+            "tournament",
+            "--name",
+            "bench",
+            *(f"--bot={bot}" for bot in bots),
+            "--data",
+            data,
+        ]
         began, peak = time.perf_counter(), 0
         options = [f"--openings={openings}", f"--workers={workers}"]
         with subprocess.Popen([*command, *options], stdout=subprocess.DEVNULL) as run:

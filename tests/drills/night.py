@@ -36,7 +36,13 @@ def start(arguments, **environment):
     quiet, pipe = subprocess.DEVNULL, subprocess.PIPE
     env = os.environ | environment
     return subprocess.Popen(
-        [*COMMAND, *arguments], stdin=quiet, stdout=quiet, stderr=pipe, text=True, env=env, start_new_session=True
+        [*COMMAND, *arguments],
+        stdin=quiet,
+        stdout=quiet,
+        stderr=pipe,
+        text=True,
+        env=env,
+        start_new_session=True,
     )
 
 

@@ -32,13 +32,30 @@ def busy_workers(pid):
 @pytest.mark.skipif(not shutil.which("strace"), reason="strace is not installed")
 def test_a_whole_night_on_one_worker_stays_on_loopback_and_equals_ray_off(speedfrog, tmp_path):
     speedfrog(*nightly(tmp_path, "off", "--ray", "off"))
-    (tmp_path / "engine.py").write_text("raise SystemExit('a file of the user, which workers must not import')")
+    (tmp_path / "engine.py").write_text(
+        "raise SystemExit('a file of the user, which workers must not import')"
+    )
     calls = "trace=connect,bind,sendto,sendmsg,sendmmsg"
-    strace = ["strace", "-f", "--seccomp-bpf", "-qq", "-e", calls, "-e", "signal=none", "-s", "0", "-o", "trace"]
+    strace = [
+        "strace",
+        "-f",
+        "--seccomp-bpf",
+        "-qq",
+        "-e",
+        calls,
+        "-e",
+        "signal=none",
+        "-s",
+        "0",
+        "-o",
+        "trace",
+    ]
     subprocess.run([*strace, *COMMAND, *nightly(tmp_path, "one", "--workers", 1)], cwd=tmp_path, check=True)
     seen = re.findall(r'(?:inet_addr\(|inet_pton\(AF_INET6, )"([^"]+)"', (tmp_path / "trace").read_text())
     assert len(seen) > 10
-    assert all(ipaddress.ip_address(address.removeprefix("::ffff:")).is_loopback for address in seen), set(seen)
+    assert all(ipaddress.ip_address(address.removeprefix("::ffff:")).is_loopback for address in seen), set(
+        seen
+    )
     assert results(tmp_path / "one") == results(tmp_path / "off")
 
 

@@ -60,7 +60,9 @@ def test_missed_nights_are_caught_up(speedfrog, tmp_path, data):
 def test_the_machines_time_zone_does_not_matter(speedfrog, zone):
     before = datetime.now(UTC)
     day = speedfrog("status", "--json", env={"TZ": zone}, code=1).rows[0]["date"]
-    assert day in {str(now.astimezone(ZoneInfo("Europe/Berlin")).date()) for now in (before, datetime.now(UTC))}
+    assert day in {
+        str(now.astimezone(ZoneInfo("Europe/Berlin")).date()) for now in (before, datetime.now(UTC))
+    }
 
 
 def test_a_failing_tournament_costs_no_puzzle(speedfrog, tmp_path, unbroken):
@@ -75,7 +77,10 @@ def test_a_failing_tournament_costs_no_puzzle(speedfrog, tmp_path, unbroken):
 
 def test_a_second_writer_says_who_holds_the_lock(speedfrog, tmp_path, data):
     with Store(data).writing("nightly"):
-        assert f"locked by speedfrog nightly (pid {os.getpid()}" in speedfrog(*nightly(tmp_path, "data"), code=1).stderr
+        assert (
+            f"locked by speedfrog nightly (pid {os.getpid()}"
+            in speedfrog(*nightly(tmp_path, "data"), code=1).stderr
+        )
         speedfrog("ratings")
     assert len(table(data, "runs")) == 1
 
@@ -100,7 +105,9 @@ def test_the_secret_is_private_and_never_replaced(speedfrog, tmp_path):
     assert secret.stat().st_mode & 0o777 == 0o600
     assert secret.read_text().strip() not in table(tmp_path / "data", "runs").to_csv()
     secret.unlink()
-    assert "is missing, but puzzles are stored" in speedfrog(*arguments, "--date", "2027-01-01", code=1).stderr
+    assert (
+        "is missing, but puzzles are stored" in speedfrog(*arguments, "--date", "2027-01-01", code=1).stderr
+    )
     assert not secret.exists() and len(table(tmp_path / "data", "puzzles")) == 2
 
 

@@ -42,9 +42,13 @@ def test_perft(speedfrog):
 def test_ratings_of_a_results_file(speedfrog):
     case = cases("ratings.json")["ratings"][2]
     games = [game["places"] for game in case["games"] for _ in range(game["count"])]
-    text = "match,bot,place\n" + "".join(f"{n},{b},{p}\n" for n, game in enumerate(games) for b, p in game.items())
+    text = "match,bot,place\n" + "".join(
+        f"{n},{b},{p}\n" for n, game in enumerate(games) for b, p in game.items()
+    )
     command = ["ratings", "--results", "-", "--anchor", case["anchor"], "--prior", 0, "--json"]
-    assert {row["bot"]: row["elo"] for row in speedfrog(*command, input=text).rows} == pytest.approx(case["elo"], abs=0.5)
+    assert {row["bot"]: row["elo"] for row in speedfrog(*command, input=text).rows} == pytest.approx(
+        case["elo"], abs=0.5
+    )
 
 
 def test_groups_that_never_met_are_named_and_names_stay_text(speedfrog):
@@ -62,7 +66,9 @@ def test_compare_judges_counts_and_ends_at_its_cap(speedfrog):
 
 
 def test_flag_beats_environment_beats_file(speedfrog, tmp_path):
-    (tmp_path / "s.toml").write_text('data = "file"\nray = "off"\n[[tournaments]]\nname = "../t"\nbots = ["greedy"]\n')
+    (tmp_path / "s.toml").write_text(
+        'data = "file"\nray = "off"\n[[tournaments]]\nname = "../t"\nbots = ["greedy"]\n'
+    )
     command = ["tournament", "--name", "../t", "--config", "s.toml"]
     assert speedfrog(*command, "--clans", 3, "--dry-run").stdout == "30 games\n"
     assert [path.name for path in tmp_path.iterdir()] == ["s.toml"]

@@ -104,9 +104,16 @@ def test_bad_json(saved, text, cause):
 
 def test_settings_in_any_case_and_flags_over_the_file(saved):
     text = 'Time-Zone = "asia/tokyo"\nWorkers = 3\nseed = 5\n[Puzzles]\n"Min Chain" = 2\n'
-    text += '[[tournaments]]\nname = "x"\nBots = ["greedy"]\n"Goal Lock" = "Landing"\nschedule = "Self-Play"\n'
+    text += (
+        '[[tournaments]]\nname = "x"\nBots = ["greedy"]\n"Goal Lock" = "Landing"\nschedule = "Self-Play"\n'
+    )
     settings = load_settings(saved(text), workers=1, ray=None)
-    assert (settings.timezone, settings.workers, settings.ray, settings.seed) == ("Asia/Tokyo", 1, "local", "5")
+    assert (settings.timezone, settings.workers, settings.ray, settings.seed) == (
+        "Asia/Tokyo",
+        1,
+        "local",
+        "5",
+    )
     (tournament,) = settings.tournaments
     assert (settings.puzzles.min_chain, tournament.schedule) == (2, "self_play")
     assert tournament.make_game().rules.goal_lock == "landing"

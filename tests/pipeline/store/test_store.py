@@ -58,7 +58,9 @@ def test_a_stored_row_is_never_replaced_by_adding(data):
 
 def test_a_column_that_a_file_lacks_reads_as_null(tmp_path):
     write_rows(tmp_path / "old.parquet", PUZZLES, pa.table({"date": [date(2027, 1, 1)], "par": [12]}))
-    assert read_rows(tmp_path / "old.parquet", PUZZLES, ["par", "id"]).to_pylist() == [{"par": 12, "id": None}]
+    assert read_rows(tmp_path / "old.parquet", PUZZLES, ["par", "id"]).to_pylist() == [
+        {"par": 12, "id": None}
+    ]
 
 
 def test_a_flipped_bit_is_noticed(data):

@@ -104,7 +104,9 @@ def test_no_child_outlives_a_game(tmp_path):
 def test_no_bot_outlives_a_killed_referee(tmp_path):
     pids = tmp_path / "pids"
     bots = ["--bot", outside("parent_loops", pids), "--bot", "greedy", "--timeout", "600"]
-    with subprocess.Popen([*COMMAND, "tournament", "--name", "t", *bots, "--ray", "off"], cwd=tmp_path) as run:
+    with subprocess.Popen(
+        [*COMMAND, "tournament", "--name", "t", *bots, "--ray", "off"], cwd=tmp_path
+    ) as run:
         wait_for(lambda: pids.exists() and len(pids.read_text().splitlines()) == 4)
         started = processes_in(pids)
         run.kill()
@@ -140,7 +142,11 @@ def test_a_changed_program_or_budget_is_another_bot(tmp_path):
 
 @pytest.mark.parametrize(
     ("habit", "step", "cause"),
-    [("stillborn", "starts", "weights.bin"), ("cheats", "whole game", "60-0"), ("stays", "quit", "still ran")],
+    [
+        ("stillborn", "starts", "weights.bin"),
+        ("cheats", "whole game", "60-0"),
+        ("stays", "quit", "still ran"),
+    ],
 )
 def test_check_names_the_first_step_that_fails(habit, step, cause):
     *passed, failed = check_bot(Plan.of("t", [outside(habit)], MatchSettings(), "").bots[0])
@@ -160,18 +166,40 @@ def test_the_baseline_passes_the_check_and_plays_a_tournament(speedfrog):
     speedfrog("bot", "check", bot)
     bots = ["--bot", bot, "--bot", "random", "--nodes", 300, "--openings", 2]
     rows = speedfrog("tournament", "--name", "t", *bots, "--ray", "off", "--json").rows
-    assert [(row["bot"], row["games"], row["faults"]) for row in rows] == [("baseline", 4, 0), ("random", 4, 0)]
+    assert [(row["bot"], row["games"], row["faults"]) for row in rows] == [
+        ("baseline", 4, 0),
+        ("random", 4, 0),
+    ]
 
 
 def test_a_served_bot_follows_the_options():
     game = MatchSettings(clans=4, frogs=6, goal="tip", pairs=True).make_game()
     position = Position.start(game.rules, 3)
-    lines = [*ccp.option_lines(game.rules), "what", ccp.position_line(position, 3), "go nodes 50", "quit", "ccp"]
+    lines = [
+        *ccp.option_lines(game.rules),
+        "what",
+        ccp.position_line(position, 3),
+        "go nodes 50",
+        "quit",
+        "ccp",
+    ]
     (answer,) = serve(parse_bot("greedy"), lines)
     assert ccp.parse_bestmove(answer) in position.moves()
 
 
-WORDS = ["position", "cells", "player", "ply", "go", "nodes", "movetime", "setoption", "name", "value", "clans"]
+WORDS = [
+    "position",
+    "cells",
+    "player",
+    "ply",
+    "go",
+    "nodes",
+    "movetime",
+    "setoption",
+    "name",
+    "value",
+    "clans",
+]
 WORDS += ["0", "1", "3", "-1", "9" * 30, "²", "0" + "." * 119 + "1", "0" * 121, "." * 121]
 
 
@@ -188,7 +216,9 @@ def test_any_answer_is_a_move_or_refused(text):
         assert ccp.parse_bestmove(ccp.bestmove_line(move)) == move
 
 
-@given(st.lists(st.sampled_from(["a", ":", "=", "ccp:", "nodes", "movetime", "5", ",", " ", "'"]) | st.text()))
+@given(
+    st.lists(st.sampled_from(["a", ":", "=", "ccp:", "nodes", "movetime", "5", ",", " ", "'"]) | st.text())
+)
 def test_any_bot_spec_is_read_or_refused(parts):
     with suppress(BadInput):
         entry = parse_bot("".join(parts))
@@ -199,4 +229,8 @@ def test_own_options_beat_the_tournaments_budget():
     assert parse_bot("Strong: Nodes=5_000").under(Budget(movetime=9)).budget == Budget(nodes=5000)
     assert parse_bot("strong").under(Budget(movetime=9)).budget == Budget(movetime=9)
     entry = parse_bot("mine:movetime=20=ccp:./bot --flag=ccp:x")
-    assert (entry.name, entry.spec.budget, entry.command) == ("mine", Budget(movetime=20), ("./bot", "--flag=ccp:x"))
+    assert (entry.name, entry.spec.budget, entry.command) == (
+        "mine",
+        Budget(movetime=20),
+        ("./bot", "--flag=ccp:x"),
+    )

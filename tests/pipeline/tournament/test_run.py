@@ -95,7 +95,11 @@ def test_nights_add_up_while_rules_and_budgets_stay_apart(tmp_path):
     matches = table(tmp_path, "matches")
     assert set(matches[matches.tournament == "a"].setup).isdisjoint(matches[matches.tournament == "b"].setup)
     duels, pairs = rate_pools(Store(tmp_path), "greedy")
-    assert sorted((row.bot, row.games) for row in duels.standings) == [("easy", 4), ("easy", 8), ("greedy", 12)]
+    assert sorted((row.bot, row.games) for row in duels.standings) == [
+        ("easy", 4),
+        ("easy", 8),
+        ("greedy", 12),
+    ]
     assert (pairs.games, len(pairs.seat_scores), {row.games for row in pairs.standings}) == (4, 2, {4})
     assert {duel.meetings for duel in pairs.duels.values()} == {4}  # a pair is one entrant
 

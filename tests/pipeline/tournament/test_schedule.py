@@ -27,7 +27,9 @@ def test_two_sides_meet_every_rival_from_both_seats():
 def test_a_large_field_gets_a_sample_in_which_all_meet():
     schedule = Schedule("round_robin", 20, 4, 1)
     assert schedule.games_per_opening == 80
-    met = Counter((a, b) for n in range(200) for table in schedule.seatings(n) for a in table for b in table if a < b)
+    met = Counter(
+        (a, b) for n in range(200) for table in schedule.seatings(n) for a in table for b in table if a < b
+    )
     assert len(met) == 190 and max(met.values()) < 2.5 * min(met.values())
 
 
