@@ -8,7 +8,20 @@ from typing import Annotated
 import typer
 
 from engine import __version__
-from pipeline.cli import bot, compare, exits, moves, operate, puzzle, ratings, site, sudoku, tournament
+from pipeline.cli import (
+    bot,
+    compare,
+    exits,
+    hint,
+    moves,
+    operate,
+    puzzle,
+    ratings,
+    site,
+    sudoku,
+    tournament,
+    train,
+)
 
 
 def _group(help: str) -> typer.Typer:
@@ -28,6 +41,8 @@ app.command()(compare.compare)
 app.command()(ratings.ratings)
 app.command()(moves.moves)
 app.command()(moves.perft)
+app.command()(hint.hint)
+app.command()(train.train)
 
 app.add_typer(puzzles, name="puzzle")
 puzzles.command()(puzzle.generate)

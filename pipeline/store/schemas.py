@@ -127,6 +127,16 @@ RUNS = _table(
     settings=_TEXT,
     versions=_TEXT,
 )
+# Only `train` makes this table, with one file for each generation.
+SELF_PLAY = _table(
+    "self_play",
+    ("network", "generation", "number"),
+    network=_TEXT,
+    generation=_INT,
+    number=_INT,
+    rules=_TEXT,
+    turns=pa.binary(),
+)
 
 # One file for each year of the `date` column. Games lie in numbered files instead.
 YEARLY = (PUZZLES, SUDOKUS, TOURNAMENTS, RATINGS, RUNS)

@@ -18,6 +18,7 @@ from engine.jit import inlined, kernel
 from engine.speedfrog.bitboard import is_empty
 from engine.speedfrog.bots.mind import (
     ANY_RETREAT,
+    NO_RETREAT,
     NOBODY,
     WIN,
     Mind,
@@ -72,7 +73,7 @@ FRAME = np.dtype(
 def deepen(mind: Mind, net: Any, nodes: Array, frames: Array, clan: int, rivals: int, plies: int) -> int:
     """The best move found within the budget. `rivals` has a bit for each, and the game has `plies` left."""
     root = frames[0]
-    n = root["count"] = rate_moves(mind, net, nodes[0], clan, 1, ANY_RETREAT, root["candidates"])
+    n = root["count"] = rate_moves(mind, net, nodes[0], clan, ANY_RETREAT, root["candidates"][:])
     last = finisher(mind, nodes[0], clan, root["candidates"], n)
     if last >= 0:
         return move_of(mind, root["candidates"][last])
@@ -134,7 +135,7 @@ def _open(mind: Mind, net: Any, node: Node, frame: Frame, ply: int, movers: int,
     alone = movers & movers - 1 == 0
     for clan in range(mind["clans"]):
         if movers >> clan & 1 and not is_empty(strays(mind, node, clan)):
-            n += rate_moves(mind, net, node, clan, -1 if ply & 1 else 1, 0, candidates[n:])
+            n += rate_moves(mind, net, node, clan, NO_RETREAT, candidates[n:])
             if alone and finisher(mind, node, clan, candidates, n) >= 0:
                 frame["best"] = WIN - ply - 1
                 return
@@ -187,10 +188,14 @@ def _next_move(mind: Mind, frame: Frame, child: Frame) -> bool:
 
 @inlined
 def _reduction(mind: Mind, frame: Frame, rating: int) -> int:
-    """How much less deep to search a move that is not the first: more if it is late or rated low."""
+    """How much less deep to search a move that is not the first: more if it is late or rated low.
+
+    `pruning` is the depth lost for each move that its rating falls short, and each time its rank doubles.
+    """
     top = frame["top_rating"]
     shortfall = min(max(top, frame["alpha"]), top + MOVE) - rating
-    return shortfall * mind["tune"][0] // MOVE + _LATE[min(frame["tried"], 31)] * mind["tune"][1] // 16
+    per_move, per_doubling = mind["pruning"][0], mind["pruning"][1]
+    return shortfall * per_move // MOVE + _LATE[min(frame["tried"], 31)] * per_doubling // 16
 
 
 _LATE = np.array([((n + 1) ** 16).bit_length() - 1 for n in range(32)])  # 16 log2(n + 1)

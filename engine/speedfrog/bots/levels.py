@@ -18,7 +18,7 @@ SHIPPED_WEIGHTS = Path(__file__).parent / "weights"
 @dataclass(frozen=True)
 class Bot:
     name: str
-    method: Literal["random", "greedy", "alpha-beta", "mcts"]
+    method: Literal["random", "greedy", "alpha-beta", "mcts", "dash"]  # only training plays a pure dash
     budget: Budget = field(default_factory=Budget)
     learned: bool = False
     # A network to play with in place of the shipped ones, as training has them.
@@ -29,7 +29,7 @@ class Bot:
         """Name, version and all that changes its play, such as `medium@1:nodes=500`."""
         options = [str(self.budget)] if self.budget else []
         if self.learned:
-            options.append(f"weights={_digest(self.weights) if self.weights else _shipped_digest()}")
+            options.append(f"weights={digest(self.weights) if self.weights else _shipped_digest()}")
         return f"{self.name}@{VERSION}" + (":" + ",".join(options) if options else "")
 
 
@@ -38,8 +38,9 @@ _LEVELS = {
     Bot("greedy", "greedy"): "The move that gains the most ground",
     Bot("easy", "alpha-beta", Budget(nodes=8)): "Looks a move or two ahead, and judges by distance",
     Bot("medium", "alpha-beta", Budget(nodes=500)): "Looks a few moves ahead, and judges by distance",
-    Bot("untrained", "alpha-beta", Budget(nodes=100_000)): "The search of strong, but judges by distance",
-    Bot("strong", "alpha-beta", Budget(nodes=100_000)): "Deep search with the learned evaluation",
+    Bot("untrained", "alpha-beta", Budget(nodes=50_000)): "The search of strong, but judges by distance",
+    Bot("mcts", "mcts", Budget(nodes=20_000)): "Monte Carlo tree search with the learned evaluation",
+    Bot("strong", "alpha-beta", Budget(nodes=50_000)): "Deep search with the learned evaluation",
 }
 BOTS: Mapping[str, str] = {bot.name: line for bot, line in _LEVELS.items()}
 
@@ -58,10 +59,10 @@ def make_bot(spec: BotSpec) -> Bot:
     return replace(level, budget=spec.budget)
 
 
-def _digest(weights: bytes) -> str:
+def digest(weights: bytes) -> str:
     return hashlib.blake2b(weights, digest_size=4).hexdigest()
 
 
 @cache
 def _shipped_digest() -> str:
-    return _digest(b"".join(file.read_bytes() for file in sorted(SHIPPED_WEIGHTS.glob("*.npy"))))
+    return digest(b"".join(file.read_bytes() for file in sorted(SHIPPED_WEIGHTS.glob("*.npy"))))

@@ -21,10 +21,12 @@ from engine.speedfrog.bots.ground import LENGTH, POINT_OF, TO_TIP
 from engine.speedfrog.bots.network import JUST_MOVED, MOVE, NO_ROW, ROW, WAITING, WIDTH
 from engine.speedfrog.bots.units import change, read_out
 from engine.speedfrog.movegen import MAX_MOVES, PASS, list_moves, moved
+from engine.speedfrog.referee import State
 
 WIN = 1 << 24  # the score of bringing the last frog home
 WHOLE = 16  # the weight of a clan that counts in full
-ANY_RETREAT = LENGTH
+# The steps that a move may lose. As NumPy numbers they share one compiled `rate_moves`.
+NO_RETREAT, SHORT_RETREAT, ANY_RETREAT = np.array([0, 1, LENGTH])
 NOBODY = 6  # the clan that passes when a side has none left to move
 UNLIMITED = 1 << 62
 TABLE_SIZE = 1 << 18
@@ -50,11 +52,13 @@ MIND = np.dtype(
         ("points", np.uint8, 8),
         ("weights", np.int64, 6),  # of each clan in the score; 0 if it is not watched
         ("clans", np.int64),
-        ("tune", np.int64, 8),
+        ("toll", np.int64),  # the nodes that rating moves costs: more when many clans are watched
+        ("pruning", np.int64, 2),  # see `alphabeta`
         ("bias_row", np.int64),
         ("nodes", np.int64),
         ("max_nodes", np.int64),
         ("deadline", np.int64),
+        ("next_look", np.int64),  # at the clock, in nodes
         ("salt", np.int64),  # shuffles the moves that score the same
         ("stamp", np.uint64),  # marks this search's entries in the table, which spares clearing it
         ("strict", np.bool_),
@@ -80,13 +84,15 @@ def now(_: Any) -> Any:
     return types.int64(), emit
 
 
-@inlined
-def take_up(mind: Mind, game: Any, root: Node, max_nodes: int, nanoseconds: int, chance: int) -> None:
-    """Begin a search of the game's position. Set the `weights` next, and then `add_up` the root."""
+@kernel
+def take_up(state: State, mind: Mind, root: Node, max_nodes: int, nanoseconds: int, salt: int) -> None:
+    """Begin a search of the game's position. `sides.watch` comes next."""
+    game = state[0]
     mind["clans"], mind["strict"], mind["chain"] = game["clans"], game["strict"], game["chain"]
     mind["nodes"], mind["max_nodes"] = 0, max_nodes
     mind["deadline"] = UNLIMITED if nanoseconds == UNLIMITED else now() + nanoseconds
-    mind["salt"] = chance & 0xFFFF
+    mind["salt"] = salt
+    mind["next_look"] = 0
     forget(mind)
     for clan in range(game["clans"]):
         mind["points"][clan] = POINT_OF[game["clans"], clan]
@@ -175,15 +181,18 @@ def strays(mind: Mind, node: Node, clan: int) -> Pads:
 
 
 @kernel
-def rate_moves(mind: Mind, net: Any, node: Node, clan: int, sign: int, retreat: int, out: Array) -> int:
-    """Write a clan's moves to `out` as candidates, and return their number. This is what costs one node.
+def rate_moves(mind: Mind, net: Any, node: Node, clan: int, retreat: int, out: Array) -> int:
+    """Write a clan's moves to `out` as candidates, and return their number. This is what costs a node.
 
-    Scores are multiplied by `sign`. Moves that lose more than `retreat` steps are left out, but one remains.
-    With no move, the one candidate is a pass.
+    Scores are as the clan's side sees them. Moves that lose more than `retreat` steps are left out, though
+    one always remains. With no move, the one candidate is a pass.
     """
-    mind["nodes"] += 1
-    if mind["nodes"] & 31 == 0 and mind["deadline"] != UNLIMITED and now() >= mind["deadline"]:
-        mind["max_nodes"] = 0
+    mind["nodes"] += mind["toll"]
+    if mind["deadline"] != UNLIMITED and mind["nodes"] >= mind["next_look"]:
+        mind["next_look"] = mind["nodes"] + 16
+        if now() >= mind["deadline"]:
+            mind["max_nodes"] = 0
+    sign = 1 if mind["weights"][clan] < 0 else -1
     n = _onward_moves(mind, node, clan, retreat)
     moves = mind["moves"]
     for i in range(n):
@@ -197,14 +206,22 @@ def rate_moves(mind: Mind, net: Any, node: Node, clan: int, sign: int, retreat: 
         before = node["linear"][viewer] + net["head_biases"][head] + (MOVE if viewer == clan else 0)
         for i in range(n):
             left, reached = rows[moves[i] >> 8], rows[moves[i] & 255]
-            needed = before + net["linear"][reached] - net["linear"][left]
+            after = before + net["linear"][reached] - net["linear"][left]
             if net["learned"]:
                 hidden = net["hidden"]
-                needed += read_out(net["heads"], head, node["sums"], viewer, hidden, reached, hidden, left)
-            out[i] += weight * needed
+                after += read_out(net["heads"], head, node["sums"], viewer, hidden, reached, hidden, left)
+            out[i] += weight * after
     for i in range(n):
         out[i] = out[i] // WHOLE << 32 | clan << 16 | moves[i] ^ mind["salt"]
     return n
+
+
+@inlined
+def needed(net: Any, node: Node, clan: int, mover: int) -> int:
+    """The moves that a watched clan needs in all, in a position that `mover` has brought about."""
+    head, hidden = JUST_MOVED if clan == mover else WAITING, net["hidden"]
+    units = read_out(net["heads"], head, node["sums"], clan, hidden, NO_ROW, hidden, NO_ROW)
+    return node["linear"][clan] + net["head_biases"][head] + units
 
 
 @inlined
@@ -249,6 +266,13 @@ def clan_of(candidate: int) -> int:
 @inlined
 def move_of(mind: Mind, candidate: int) -> int:
     return (candidate ^ mind["salt"]) & 0xFFFF
+
+
+def ratings(mind: Mind, candidates: Array) -> dict[int, int]:
+    """Each candidate's score by its move, for plain Python."""
+    return dict(
+        zip(((candidates ^ mind["salt"]) & 0xFFFF).tolist(), (candidates >> 32).tolist(), strict=True)
+    )
 
 
 @inlined

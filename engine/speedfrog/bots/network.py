@@ -10,6 +10,7 @@ The untrained evaluation is the same without hidden units, and with a `linear` t
 
 from collections.abc import Iterable
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -47,7 +48,8 @@ NETWORK = np.dtype(
 )
 Network = Array  # an array of just one such record
 
-FAMILIES = ("duel", "crowd", "quick", "single")
+# By the rule for jumps. A game that gets this far is blocked: self-play stops, and distance takes over.
+LATE_ROUND = {"chain": 70, "single": 120}
 
 
 def family_of(rules: Rules) -> str:
@@ -76,9 +78,16 @@ def from_bytes(weights: bytes) -> Network:
     return network
 
 
+def read(file: Path) -> Network:
+    stored = np.load(file)
+    if not isinstance(stored, np.ndarray) or stored.dtype != NETWORK or stored.shape != (1,):
+        raise ValueError("it holds other data")
+    return from_bytes(stored.tobytes())
+
+
 @cache
-def shipped(family: str) -> Network:
-    return from_bytes(np.load(SHIPPED_WEIGHTS / f"{family}.npy").tobytes())
+def shipped(name: str) -> Network:
+    return read(SHIPPED_WEIGHTS / f"{name}.npy")
 
 
 @cache

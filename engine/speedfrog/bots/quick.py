@@ -4,19 +4,23 @@ from typing import Any
 
 import numpy as np
 
-from engine.intrinsics import Array, Word, scramble
+from engine.intrinsics import Array, Word, lowest, scramble
 from engine.jit import inlined, kernel
 from engine.rng import STRIDE
-from engine.speedfrog.bitboard import Pads, has, is_empty, load, vacant
-from engine.speedfrog.bots.ground import POINT_OF, TO_TIP
-from engine.speedfrog.movegen import PASS, around, list_moves
+from engine.speedfrog.bitboard import Pads, first_of_lanes, has, is_empty, lane, load, vacant, whole_lanes
+from engine.speedfrog.bots.ground import DIGITS, POINT_OF, TO_TIP, WITHIN
+from engine.speedfrog.movegen import PASS, Ways, around, landings, list_moves, ways
 from engine.speedfrog.referee import PLAYING, State, take_turn
 
 OTHER, RANDOM, GREEDY = range(3)
+_STEP = 1 << 21  # the merit of gaining one
+_NO_MERIT = -32 * _STEP
+# Alternate pads of each lane, by which the lot picks among a frog's equal landings.
+_HALVES = np.array([[0x5555555555555555] * 4, [0xAAAAAAAAAAAAAAAA] * 4], np.uint64)
 
 
 @inlined
-def lot(seed: int, turn: int) -> Word:
+def _lot(seed: int, turn: int) -> Word:
     """A turn's share of chance. It needs no state, so a game can be taken up at any turn."""
     return scramble(np.uint64(seed) + np.uint64(turn + 1) * np.uint64(STRIDE))
 
@@ -34,33 +38,74 @@ def play_quickly(state: State, methods: int, seed: int, most: int, moves: Array)
         method = methods >> 2 * clan & 3
         if game["end"] != PLAYING or method == OTHER:
             break
-        own, occupied, goal = load(game["frogs"], clan), load(game["occupied"], 0), load(game["goals"], clan)
-        n = list_moves(own, occupied, goal, game["strict"], game["chain"], moves)
-        chance = lot(seed, game["turns"])
-        if n == 0:
-            move = PASS
-        elif method == RANDOM:
-            move = int(np.int64(moves[(chance >> np.uint64(32)) * np.uint64(n) >> np.uint64(32)]))
-        else:
-            move = _greediest(moves, n, TO_TIP[POINT_OF[game["clans"], clan]], occupied, goal, chance)
+        chance = _lot(seed, game["turns"])
+        move = (
+            _greedy_move(game, clan, chance, moves)
+            if method == GREEDY
+            else _random_move(game, clan, chance, moves)
+        )
         take_turn(state, move)
         taken += 1 << 8 * clan
     return taken
 
 
 @inlined
-def _greediest(moves: Array, n: int, to_tip: Array, occupied: Pads, goal: Pads, chance: Word) -> Any:
+def _random_move(game: Any, clan: int, chance: Word, moves: Array) -> Any:
+    own, occupied, goal = load(game["frogs"], clan), load(game["occupied"], 0), load(game["goals"], clan)
+    n = list_moves(own, occupied, goal, game["strict"], game["chain"], moves)
+    return np.int64(moves[(chance >> np.uint64(32)) * np.uint64(n) >> np.uint64(32)]) if n else PASS
+
+
+@inlined
+def _greedy_move(game: Any, clan: int, chance: Word, moves: Array) -> Any:
     """The move that gains the most steps; among equals, that of the hindmost frog; then by lot."""
-    salt = np.int64(chance & np.uint64(0xFFFF))
-    best = -1 << 40
-    for i in range(n):
-        move = np.int64(moves[i])
-        merit = 33 * np.int64(to_tip[move >> 8]) - 32 * np.int64(to_tip[move & 255])
-        best = max(best, int(merit << 16 | move ^ salt))
-    choice = int(best ^ salt) & 0xFFFF
-    if best >> 21 == 0:
-        return _towards_gap(moves, n, to_tip, goal & vacant(occupied), goal, choice)
-    return choice
+    own, occupied, goal = load(game["frogs"], clan), load(game["occupied"], 0), load(game["goals"], clan)
+    point, salt = POINT_OF[game["clans"], clan], np.int64(chance & np.uint64(0xFFFF))
+    to_tip = TO_TIP[point]
+    best, hindmost = _best_jump(own, ways(occupied, goal, game["strict"]), goal, game["chain"], point, salt)
+    if best < 2 * _STEP:
+        # If one of the hindmost can step forward, no other frog has a better move.
+        ahead = load(WITHIN[point], max(hindmost - 1, 0))
+        if not is_empty(around(own & ~ahead) & ahead & vacant(occupied)):
+            own &= ~ahead
+        n = list_moves(own, occupied, goal, game["strict"], game["chain"], moves)
+        for i in range(n):
+            best = max(best, _merit(to_tip, np.int64(moves[i]) >> 8, np.int64(moves[i]) & 255, salt))
+        if best < _STEP:
+            return (
+                _towards_gap(moves, n, to_tip, goal & vacant(occupied), goal, (best ^ salt) & 0xFFFF)
+                if n
+                else PASS
+            )
+    return (best ^ salt) & 0xFFFF
+
+
+@inlined
+def _merit(to_tip: Array, origin: Any, to: Any, salt: Any) -> Any:
+    """A number that sorts moves as `greedy` ranks them, and ends in the move's salted bits."""
+    start = np.int64(to_tip[np.uint64(origin)])
+    return (start - to_tip[np.uint64(to)]) * _STEP + (start << 16) + ((origin << 8 | to) ^ salt)
+
+
+@inlined
+def _best_jump(own: Pads, open_ways: Ways, goal: Pads, chain: bool, point: int, salt: Any) -> tuple[Any, Any]:
+    """The best jump's merit, and the hindmost frog's steps. Listing the moves would cost far more."""
+    hindmost: Any = 0
+    best, to_tip, top = _NO_MERIT, TO_TIP[point], np.uint64(1 << 63)
+    while not is_empty(own):
+        frogs = first_of_lanes(own)
+        own ^= frogs
+        nearest = landings(frogs, open_ways, goal, chain)
+        for digit in range(DIGITS.shape[1]):
+            ones = load(DIGITS[point], digit)
+            nearest &= ~(ones & whole_lanes(nearest & ~ones))
+        nearest &= ~(load(_HALVES, salt & 1) & whole_lanes(nearest & ~load(_HALVES, salt & 1)))
+        for index in range(4):
+            origin, reached = 64 * index + lowest(lane(frogs, index) | top), lane(nearest, index)
+            merit = _merit(to_tip, origin, 64 * index + lowest(reached | top), salt)
+            best = max(best, merit if reached else _NO_MERIT)
+            hindmost = max(hindmost, np.int64(to_tip[origin]) if lane(frogs, index) else 0)
+    return best, hindmost
 
 
 @kernel

@@ -7,6 +7,7 @@ import numpy as np
 from engine.intrinsics import Array
 from engine.jit import inlined, kernel
 from engine.speedfrog.bots.mind import (
+    SHORT_RETREAT,
     Mind,
     advance,
     finisher,
@@ -22,6 +23,8 @@ from engine.speedfrog.bots.mind import (
 
 MAX_WIDTH = 2048
 NO_WAY = -1
+RACE_HORIZON = 100
+DASH_HORIZON = 5  # among clans that do not really stand still, a longer plan is worth nothing
 _WIDENING = 4
 
 # Two layers take turns. For each of their positions, `firsts` holds the move that its line began with.
@@ -30,32 +33,38 @@ NODES_NEEDED = 1 + 2 * MAX_WIDTH
 
 
 @kernel
-def race(mind: Mind, net: Any, nodes: Array, beam: Any, candidates: Array, clan: int, rounds: int) -> int:
-    """The first move of the shortest way home that ever wider beams find in the budget, or `NO_WAY`."""
-    choice, width = NO_WAY, 2
-    while width <= MAX_WIDTH and rounds > 0 and not spent(mind):
-        length, move = _sweep(mind, net, nodes, beam, candidates, clan, rounds, width)
-        if move != NO_WAY:
-            choice, rounds = move, length - 1
+def race(mind: Mind, net: Any, nodes: Array, beam: Any, candidates: Array, clan: int, horizon: int) -> int:
+    """The first move of the best line of up to `horizon` moves, while all other clans stand still.
+
+    Ever wider beams look for it, and after a way home, only for a shorter one. With no budget it is `NO_WAY`.
+    """
+    choice, width, found = NO_WAY, 2, False
+    horizon = min(horizon, mind["max_nodes"] // width)  # so that the first beam gets to its end
+    while width <= MAX_WIDTH and horizon > 0 and mind["nodes"] + width <= mind["max_nodes"]:
+        length, move = _sweep(mind, net, nodes, beam, candidates, clan, horizon, width)
+        if length:
+            choice, horizon, found = move, length - 1, True
+        elif move != NO_WAY and not found:
+            choice = move
         width *= _WIDENING
     return choice
 
 
 @inlined
 def _sweep(
-    mind: Mind, net: Any, nodes: Array, beam: Any, candidates: Array, clan: int, rounds: int, width: int
+    mind: Mind, net: Any, nodes: Array, beam: Any, candidates: Array, clan: int, horizon: int, width: int
 ) -> tuple[int, int]:
-    """Look for a way home in `rounds` moves or fewer. Return its length and its first move."""
+    """The length of the way home that one beam finds, or else 0, and the first move of its best line."""
     forget(mind)
     heap, firsts = beam["heap"], beam["firsts"]
-    start, size = 0, 1
-    for length in range(1, rounds + 1):
+    start, size, choice = 0, 1, NO_WAY
+    for length in range(1, horizon + 1):
         kept, side = 0, length & 1
         for parent in range(size):
             if spent(mind):
                 return 0, NO_WAY
             node = nodes[start + parent]
-            n = rate_moves(mind, net, node, clan, 1, 1, candidates)
+            n = rate_moves(mind, net, node, clan, SHORT_RETREAT, candidates)
             last = finisher(mind, node, clan, candidates, n)
             if last >= 0:
                 move = firsts[1 - side, parent] if start else move_of(mind, candidates[last])
@@ -64,14 +73,16 @@ def _sweep(
                 entry = score_of(candidates[i]) << 32 | parent << 16 | candidates[i] & 0xFFFF
                 if (kept < width or entry > heap[1]) and _is_new(mind, node, clan, move_of(mind, entry)):
                     kept = _keep(heap, kept, width, entry)
-        onward = 1 + side * width
+        onward, best = 1 + side * width, heap[1]
         for i in range(kept):
             parent, move = heap[i + 1] >> 16 & 0xFFFF, move_of(mind, heap[i + 1])
             advance(mind, net, nodes[start + parent], nodes[onward + i], clan, move)
             nodes[onward + i]["key"] = key_after(nodes[start + parent], clan, move)
             firsts[side, i] = firsts[1 - side, parent] if start else move
+            if heap[i + 1] >= best:
+                best, choice = heap[i + 1], firsts[side, i]
         start, size = onward, kept
-    return 0, NO_WAY
+    return 0, choice
 
 
 @inlined

@@ -1,0 +1,97 @@
+"""One move of a searching bot: which evaluation and which search suit the position."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from engine.rng import STRIDE, Rng
+from engine.speedfrog.bots import network
+from engine.speedfrog.bots.alphabeta import FRAME, MAX_PLY, deepen
+from engine.speedfrog.bots.levels import Bot
+from engine.speedfrog.bots.mcts import BRANCH, TREE_SIZE, grow
+from engine.speedfrog.bots.mind import ANY_RETREAT, MIND, NODE, UNLIMITED, rate_moves, ratings, take_up
+from engine.speedfrog.bots.network import MOVE, aligned
+from engine.speedfrog.bots.race import BEAM, DASH_HORIZON, NO_WAY, NODES_NEEDED, RACE_HORIZON, race
+from engine.speedfrog.bots.sides import has_clear_run, watch
+from engine.speedfrog.match import Match
+from engine.speedfrog.movegen import MAX_MOVES
+from engine.speedfrog.referee import State
+from engine.speedfrog.rules import MAX_ROUNDS, WARNING_ROUND
+
+_PRUNING = (48, 8)
+# The leads at which a bot begins to dash, and below which no move of the dash may bring it.
+_DASH_LEAD, _SAFE_LEAD = 3 * MOVE, 2 * MOVE
+
+_from_bytes = lru_cache(maxsize=8)(network.from_bytes)
+
+
+class Searcher:
+    """The memory that searches work in. Nothing in it carries over from one move to the next."""
+
+    def __init__(self) -> None:
+        self.mind, self.beam = aligned(MIND, 1)[0], aligned(BEAM, 1)[0]
+        self.nodes, self.frames = aligned(NODE, NODES_NEEDED), aligned(FRAME, MAX_PLY + 1)
+        self.candidates = np.empty(MAX_MOVES, np.int64)
+        self._tree, self._root = aligned(BRANCH, TREE_SIZE), self.nodes[0]
+
+    def move(self, bot: Bot, match: Match, seed: int) -> int:
+        """The bot's move for the clan whose turn it is."""
+        state, mind, budget = match.state, self.mind, bot.budget
+        mind["bias_row"], mind["pruning"] = network.bias_row(match.rules), _PRUNING
+        max_nodes = min(budget.nodes or UNLIMITED, UNLIMITED)
+        nanoseconds = min(budget.movetime * 10**6, UNLIMITED) if budget.movetime else UNLIMITED
+        salt = Rng(seed + STRIDE * int(state[0]["turns"])).below(1 << 16)
+        take_up(state, mind, self._root, max_nodes, nanoseconds, salt)
+
+        net, sprint = _evaluations(bot, match)
+        alone = has_clear_run(state)
+        if alone or bot.method == "dash":
+            move = self._race(
+                match, net if sprint is None else sprint, RACE_HORIZON if alone else DASH_HORIZON
+            )
+        else:
+            move = NO_WAY if sprint is None else self._dash(match, net, sprint)
+        if move != NO_WAY:
+            return move
+        rivals = watch(state, mind, net, self._root, alone)
+        if bot.method == "mcts":
+            return grow(state, mind, net, self.nodes, self._tree, self.candidates)
+        return deepen(mind, net, self.nodes, self.frames, match.to_move, rivals, _plies_left(state))
+
+    def _race(self, match: Match, net: Any, horizon: int) -> int:
+        watch(match.state, self.mind, net, self._root, True)
+        horizon = min(horizon, MAX_ROUNDS + 1 - match.round)
+        return race(self.mind, net, self.nodes, self.beam, self.candidates, match.to_move, horizon)
+
+    def _dash(self, match: Match, net: Any, sprint: Any) -> int:
+        """Far ahead, a bot stops hindering its rival and makes for home, as long as that keeps it ahead."""
+        watch(match.state, self.mind, net, self._root, False)
+        n = rate_moves(self.mind, net, self._root, match.to_move, ANY_RETREAT, self.candidates)
+        leads = ratings(self.mind, self.candidates[:n])
+        if max(leads.values()) < _DASH_LEAD:
+            return NO_WAY
+        move = self._race(match, sprint, DASH_HORIZON)
+        return move if leads.get(move, 0) >= _SAFE_LEAD else NO_WAY
+
+
+def _evaluations(bot: Bot, match: Match) -> tuple[Any, Any]:
+    """The network to search with, and the one for running home if the rules have one of its own."""
+    rules = match.rules
+    if match.round >= WARNING_ROUND:
+        return network.by_remaining_distance(rules)[0], None
+    # The networks know full clans only.
+    full = all(len(clan) == rules.frogs for clan in match.first.clans)
+    if not (bot.learned and full and match.round < network.LATE_ROUND[rules.jumps]):
+        return network.untrained(rules)[0], None
+    if bot.weights:
+        return _from_bytes(bot.weights)[0], None
+    family = network.family_of(rules)
+    return network.shipped(family)[0], network.shipped("sprint")[0] if family == "duel" else None
+
+
+def _plies_left(state: State) -> int:
+    """Until the round limit. In the last round, rivals that have had their turn cannot reply."""
+    game = state[0]
+    closes_round = (game["to_move"] + 1) % game["clans"] == game["starter"]
+    return int(2 * (MAX_ROUNDS + 1 - game["round"]) - closes_round)

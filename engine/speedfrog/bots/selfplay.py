@@ -1,0 +1,121 @@
+"""Games to learn from: the searcher against itself, with some random moves so that it sees poor positions."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from engine.intrinsics import Array, random_below
+from engine.jit import inlined, kernel
+from engine.rng import Rng
+from engine.speedfrog.bitboard import PAD, load
+from engine.speedfrog.bots.alphabeta import MAX_PLY, deepen
+from engine.speedfrog.bots.ground import POINT_OF, TO_TIP
+from engine.speedfrog.bots.mind import UNLIMITED, take_up
+from engine.speedfrog.bots.network import LATE_ROUND, Network, bias_row
+from engine.speedfrog.bots.race import DASH_HORIZON, NO_WAY, RACE_HORIZON, race
+from engine.speedfrog.bots.searcher import Searcher
+from engine.speedfrog.bots.sides import has_clear_run, watch
+from engine.speedfrog.match import Match
+from engine.speedfrog.movegen import PASS, list_moves
+from engine.speedfrog.position import Position
+from engine.speedfrog.referee import FINISHED, PLAYING, State, begin, is_home, take_turn
+from engine.speedfrog.rules import Rules
+
+# The columns of a turn. In a pass, origin and destination are the same.
+CLAN, ORIGIN, DESTINATION, BY_CHANCE = range(4)
+
+# Drawn for each game: the rounds that are played at random, and each clan's random moves in 100 after them.
+_OPENING_ROUNDS = (0, 1, 1, 3, 3, 5)
+_WHIMS = (2, 2, 4, 4, 8, 8, 12, 30)
+_PRUNING = (48, 8)
+
+
+@dataclass(frozen=True)
+class Games:
+    """Games from the start under one rule set. Game `n` has the turns from `ends[n]` to `ends[n + 1]`."""
+
+    rules: Rules
+    turns: Array
+    ends: Array
+
+    def __len__(self) -> int:
+        return len(self.ends) - 1
+
+
+def self_play(rules: Rules, network: Network, nodes: int, dash: bool, games: int, seed: int) -> Games:
+    """Games at `nodes` a move. With `dash`, each clan only makes for home and hinders nobody.
+
+    Every clan plays on until it is home, even the last, so that each has a number of moves to learn.
+    """
+    searcher, rng, last_round = Searcher(), Rng(seed), LATE_ROUND[rules.jumps]
+    searcher.mind["bias_row"], searcher.mind["pruning"] = bias_row(rules), _PRUNING
+    memory = searcher.mind, searcher.nodes, searcher.frames, searcher.beam, searcher.candidates
+    turns, ends = np.empty((games * rules.clans * last_round, 4), np.uint8), np.zeros(games + 1, np.int64)
+    starts = [Position.start(rules, clan) for clan in range(rules.clans)]
+    for n in range(games):
+        state, chance = Match(starts[rng.below(rules.clans)]).state, np.array([rng.word()], np.uint64)
+        opening = _OPENING_ROUNDS[rng.below(len(_OPENING_ROUNDS))]
+        whims = np.array([_WHIMS[rng.below(len(_WHIMS))] for _ in starts])
+        _play(state, network[0], memory, nodes, dash, opening, last_round, whims, chance, turns[ends[n] :])
+        ends[n + 1] = ends[n] + state[0]["turns"]
+    return Games(rules, turns[: ends[-1]].copy(), ends)
+
+
+@kernel
+def _play(
+    state: State,
+    net: Any,
+    memory: tuple[Any, ...],
+    budget: int,
+    dash: bool,
+    opening: int,
+    last_round: int,
+    whims: Array,
+    rng: Array,
+    turns: Array,
+) -> None:
+    game = state[0]
+    mind, nodes, frames, beam, candidates = memory
+    while game["end"] == PLAYING and game["round"] < last_round:
+        clan, turn = game["to_move"], turns[game["turns"]]
+        by_chance = game["round"] <= opening or random_below(rng, 100) < whims[clan]
+        if by_chance:
+            move = _any_onward_move(state, rng, mind["moves"])
+        else:
+            take_up(state, mind, nodes[0], budget, int(np.int64(UNLIMITED)), random_below(rng, 1 << 16))
+            alone = has_clear_run(state)
+            rivals, move = watch(state, mind, net, nodes[0], alone or dash), NO_WAY
+            if alone or dash:
+                move = race(mind, net, nodes, beam, candidates, clan, RACE_HORIZON if alone else DASH_HORIZON)
+            if move == NO_WAY:
+                move = deepen(mind, net, nodes, frames, clan, rivals, int(np.int64(MAX_PLY)))
+        turn[CLAN], turn[BY_CHANCE] = clan, by_chance
+        turn[ORIGIN], turn[DESTINATION] = PAD[move >> 8], PAD[move & 255]
+        take_turn(state, move)
+        if game["end"] == FINISHED and not _all_home(state):
+            game["end"] = PLAYING
+            begin(state)
+
+
+@inlined
+def _any_onward_move(state: State, rng: Array, moves: Array) -> int:
+    """A random move, which loses no ground unless a few tries find no such move."""
+    game = state[0]
+    clan = game["to_move"]
+    own, occupied, goal = load(game["frogs"], clan), load(game["occupied"], 0), load(game["goals"], clan)
+    n = list_moves(own, occupied, goal, game["strict"], game["chain"], moves)
+    to_tip, move = TO_TIP[POINT_OF[game["clans"], clan]], PASS
+    for _ in range(4 if n else 0):
+        move = moves[random_below(rng, n)]
+        if to_tip[move & 255] <= to_tip[move >> 8]:
+            break
+    return move
+
+
+@inlined
+def _all_home(state: State) -> bool:
+    home = 0
+    for clan in range(state[0]["clans"]):
+        home += is_home(state[0], clan)
+    return home == state[0]["clans"]

@@ -1,0 +1,73 @@
+"""`train`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Exit, Option
+
+from engine.errors import BadInput, unknown
+from pipeline.cli import options as opt
+from pipeline.cli.output import print_json, say
+
+if TYPE_CHECKING:
+    from pipeline.training.train import Result
+
+
+def train(
+    network: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Which to train; may be repeated. Default: all.")
+    ] = None,
+    effort: Annotated[float, Option(metavar="X", help="Scales the number of generations.")] = 1.0,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Where networks are kept. Default: DATA/weights.")
+    ] = None,
+    data: opt.Data = None,
+    config: opt.Config = None,
+    seed: opt.Seed = None,
+    workers: opt.Workers = None,
+    ray: opt.Ray = None,
+    json: opt.Json = False,
+) -> None:
+    """Learn the evaluation from self-play. Exit 1 if a network fails its sequential test."""
+    from pipeline.training.recipes import RECIPES
+    from pipeline.training.train import Training
+    from pipeline.work import working
+
+    asked = {name.strip().lower() for name in network or RECIPES}
+    for name in sorted(asked - RECIPES.keys()):
+        raise unknown("network", name, RECIPES)
+    if not 0 < effort <= 100:
+        raise BadInput(f"effort must be above 0 and at most 100, not {effort}")
+    settings = opt.settings_from(config, data=data, seed=seed, workers=workers, ray=ray)
+    names, folder, dropped = (
+        [name for name in RECIPES if name in asked],
+        out or settings.data / "weights",
+        False,
+    )
+    with working("train", settings, settings.day(), networks=names, effort=effort) as (writer, executor):
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise BadInput(f"cannot keep networks in {folder}: {error.strerror}") from None
+        for result in map(Training(writer, executor, folder, settings.seed or "", effort).run, names):
+            dropped |= result.outcome == "dropped"
+            _print_result(result, folder, json)
+    raise Exit(dropped)
+
+
+def _print_result(result: "Result", folder: Path, json: bool) -> None:
+    values, test = result._asdict(), result.judgement
+    del values["judgement"]
+    if json:
+        print_json(values | (test._asdict() if test else {}))
+        return
+    say(f"{result.network}: weights {result.weights} from {result.games:,} games")
+    if test:
+        interval = f"{test.elo_low:+.0f} to {test.elo_high:+.0f}"
+        say(f"  {test.verdict} after {test.pairs} pairs: {test.elo:+.0f} Elo ({interval})")
+    fates = {
+        "kept": "kept in",
+        "dropped": "dropped, as it is no better than what is in",
+        "unchanged": "the same as in",
+    }
+    say(f"  {fates[result.outcome]} {folder}")

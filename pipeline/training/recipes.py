@@ -1,0 +1,103 @@
+"""How each shipped network is made. With the default seed and effort, these give exactly its weights."""
+
+from dataclasses import dataclass
+from math import ceil
+from typing import NamedTuple
+
+from engine.speedfrog.rules import Rules
+
+
+class Generation(NamedTuple):
+    nodes: int  # a move
+    games: int
+    rate: float  # of learning
+
+
+class Stage(NamedTuple):
+    """Generations that are alike, but for a learning rate that falls evenly towards `last_rate`."""
+
+    generations: int
+    games: int
+    nodes: int
+    first_rate: float
+    last_rate: float
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A generation's games are shared out among `tables`, and the final test is played at the first."""
+
+    tables: tuple[Rules, ...]
+    stages: tuple[Stage, ...]
+    parent: str | None = None  # the network to start from, if it was kept
+    dash: bool = False
+
+    def generations(self, effort: float) -> list[Generation]:
+        plan = []
+        for stage in self.stages:
+            count, fall = ceil(stage.generations * effort), stage.first_rate - stage.last_rate
+            plan += [
+                Generation(stage.nodes, stage.games, stage.first_rate - fall * n / count)
+                for n in range(count)
+            ]
+        return plan
+
+
+def _six(clans: int, goal: str = "point", jumps: str = "chain") -> Rules:
+    return Rules(clans, frogs=6, goal=goal, jumps=jumps)
+
+
+_LANDING = Rules(goal_lock="landing")
+_SINGLE = Rules(jumps="single")
+
+# A parent comes before its children.
+RECIPES = {
+    "duel": Recipe(
+        (Rules(), Rules(), Rules(), _LANDING),
+        (
+            Stage(30, 3200, 1, 0.002, 0.001),
+            Stage(80, 2400, 12, 0.001, 0.0003),
+            Stage(40, 1600, 40, 0.0003, 0.00001),
+        ),
+    ),
+    "sprint": Recipe(
+        (Rules(), Rules(), Rules(1)),
+        (Stage(15, 3600, 1, 0.001, 0.001), Stage(50, 1800, 50, 0.001, 0.00003)),
+        parent="duel",
+        dash=True,
+    ),
+    "crowd": Recipe(
+        (Rules(3), Rules(3), Rules(4), Rules(4, pairs=True), Rules(6)),
+        (Stage(40, 2000, 1, 0.001, 0.0005), Stage(15, 1500, 20, 0.0005, 0.00003)),
+        parent="duel",
+    ),
+    "quick": Recipe(
+        (
+            _six(2),
+            _six(2),
+            _six(2),
+            _six(2, "tip"),
+            _six(2, "tip"),
+            _six(3),
+            _six(4, "tip"),
+            _six(6),
+            _six(1),
+        ),
+        (Stage(25, 3600, 1, 0.002, 0.001), Stage(30, 3600, 12, 0.001, 0.00003)),
+        parent="duel",
+    ),
+    "single": Recipe(
+        (
+            _SINGLE,
+            _SINGLE,
+            _SINGLE,
+            _six(2, jumps="single"),
+            _six(2, "tip", "single"),
+            Rules(3, jumps="single"),
+            Rules(4, jumps="single"),
+            _six(6, jumps="single"),
+            Rules(1, jumps="single"),
+        ),
+        (Stage(25, 1800, 1, 0.002, 0.001), Stage(20, 1800, 12, 0.001, 0.00003)),
+    ),
+}

@@ -1,0 +1,137 @@
+"""Training a network: generation after generation of self-play and study, and then a test."""
+
+import logging
+from collections import deque
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from engine.errors import BadInput
+from engine.game import BotSpec, Budget
+from engine.rng import derive
+from engine.speedfrog.bots import network as networks
+from engine.speedfrog.bots.learning import Learner
+from engine.speedfrog.bots.levels import VERSION, digest, make_bot
+from engine.speedfrog.bots.network import Network
+from engine.speedfrog.bots.selfplay import Games, self_play
+from engine.speedfrog.game import Speedfrog
+from engine.speedfrog.rules import Rules
+from pipeline.executor import Executor
+from pipeline.progress import progress
+from pipeline.rating.sequential import Judgement, Test
+from pipeline.store.files import publish
+from pipeline.store.schemas import SELF_PLAY
+from pipeline.store.store import Writer
+from pipeline.tournament.compare import compare
+from pipeline.tournament.plan import Plan
+from pipeline.tournament.schedule import Schedule
+from pipeline.training.recipes import RECIPES, Generation
+from pipeline.training.stored import read_games, write_games
+
+_GAMES_A_TASK = 400
+_REMEMBERED = 4  # generations: each is studied this many times
+_TEST, _TEST_BUDGET, _MOST_PAIRS = Test(elo0=0, elo1=20), Budget(nodes=300), 2_000
+
+log = logging.getLogger(__name__)
+
+
+class Result(NamedTuple):
+    network: str
+    games: int
+    weights: str  # their hash
+    outcome: Literal["kept", "dropped", "unchanged"]
+    judgement: Judgement | None
+
+
+@dataclass(frozen=True)
+class Training:
+    """`folder` holds the networks that were kept. `effort` scales the number of generations."""
+
+    writer: Writer
+    executor: Executor
+    folder: Path
+    seed: str
+    effort: float
+
+    def run(self, name: str) -> Result:
+        """Train a network. Keep it if it beats the one in the folder, or else the untrained evaluation."""
+        plan = RECIPES[name].generations(self.effort)
+        new, old = self._learn(name, plan), self._kept(name)
+        result = Result(
+            name, sum(generation.games for generation in plan), digest(new.tobytes()), "unchanged", None
+        )
+        if old is not None and old.tobytes() == new.tobytes():
+            return result
+        judgement = self._test(name, new, old)
+        if judgement.verdict != "H1":
+            return result._replace(outcome="dropped", judgement=judgement)
+        publish(self.folder / f"{name}.npy", lambda stream: np.save(stream, new))
+        return result._replace(outcome="kept", judgement=judgement)
+
+    def _learn(self, name: str, plan: list[Generation]) -> Network:
+        recipe = RECIPES[name]
+        network = self._kept(recipe.parent) if recipe.parent else None
+        if network is None:
+            network = networks.untrained(recipe.tables[0])
+        self_play(
+            recipe.tables[0], network, nodes=1, dash=False, games=1, seed=0
+        )  # compiles here, or each worker would for itself
+        learner = Learner(network, derive(self.seed, "study", name))
+        recent: deque[list[Games]] = deque(maxlen=_REMEMBERED)
+        with progress(f"Training {name}", len(plan)) as advance:
+            for number, generation in enumerate(plan):
+                recent.append(self._games(name, number, generation, network))
+                error = learner.study([games for batches in recent for games in batches], generation.rate)
+                network = learner.network
+                advance(1, f"off by {error:.3f} moves")
+        return network
+
+    def _games(self, name: str, number: int, generation: Generation, network: Network) -> list[Games]:
+        """A generation's games. Their file is named after all that decides them, so a rerun finds them."""
+        tables, weights = RECIPES[name].tables, network.tobytes()
+        seed = derive(self.seed, "self-play", name, number)
+        mark = derive(seed, VERSION, digest(weights), generation.nodes, generation.games, tables)
+        file = self.writer.folder / SELF_PLAY.name / f"{name}-{number:04}-{mark:016x}.parquet"
+        if not file.exists():
+            each = generation.games // len(tables)
+            tasks = [
+                (
+                    rules,
+                    weights,
+                    generation.nodes,
+                    RECIPES[name].dash,
+                    min(_GAMES_A_TASK, each - first),
+                    derive(seed, table, first),
+                )
+                for table, rules in enumerate(tables)
+                for first in range(0, each, _GAMES_A_TASK)
+            ]
+            write_games(file, name, number, list(self.executor.map(_play, tasks, ordered=True)))
+        return read_games(file)
+
+    def _test(self, name: str, new: Network, old: Network | None) -> Judgement:
+        strong, untrained = (make_bot(BotSpec(level, _TEST_BUDGET)) for level in ("strong", "untrained"))
+        if RECIPES[name].dash:
+            strong, untrained = replace(strong, method="dash"), replace(untrained, method="dash")
+        rival = untrained if old is None else replace(strong, weights=old.tobytes())
+        game, bots = (
+            Speedfrog(RECIPES[name].tables[0]),
+            (replace(strong, learned=True, weights=new.tobytes()), rival),
+        )
+        schedule = Schedule("round_robin", 2, game.sides, derive(self.seed, "test", name))
+        plan = Plan(name, game, (f"new {name}", "untrained" if old is None else "old"), bots, schedule)
+        return compare(self.executor, plan, _TEST, _MOST_PAIRS).judgement
+
+    def _kept(self, name: str) -> Network | None:
+        file = self.folder / f"{name}.npy"
+        try:
+            return networks.read(file) if file.exists() else None
+        except (OSError, ValueError, EOFError) as error:
+            raise BadInput(f"{file} is not a network: {error}") from None
+
+
+def _play(task: tuple[Rules, bytes, int, bool, int, int]) -> Games:
+    rules, weights, nodes, dash, games, seed = task
+    return self_play(rules, networks.from_bytes(weights), nodes, dash, games, seed)
