@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import groupby
@@ -12,17 +12,20 @@ import numpy as np
 
 from engine.errors import BadInput
 from engine.game import Game
-from pipeline.dailies import DAILIES, Daily
+from engine.speedfrog.scoring import after_undos
+from pipeline.dailies import DAILIES
 from pipeline.errors import RunFailed
 from pipeline.games import make_game
 from pipeline.progress import progress
 from pipeline.store.files import read_rows
 from pipeline.store.games import read_volume, to_record, volumes
-from pipeline.store.schemas import MATCHES, SEATS, YEARLY, Table
+from pipeline.store.schemas import MATCHES, SEATS, SOLOS, YEARLY, Table
 from pipeline.store.store import Row, Store
 
 # What a row with missing or absurd values can raise when it is replayed.
 _MALFORMED = (ValueError, TypeError, LookupError, AttributeError, OverflowError)
+
+Faults = Callable[[Row, bool], Iterator[str]]
 
 
 @dataclass
@@ -35,10 +38,12 @@ def audit(store: Store, prove: bool = False) -> Audit:
     if not store.folder.is_dir():
         raise BadInput(f"there is no data folder {store.folder}")
     result = Audit()
-    dailies = {daily.table.name: daily for daily in DAILIES}
+    dailies = {daily.table.name: daily.faults for daily in DAILIES}
     for table in YEARLY:
         for file in store.files(table):
             result.problems += _check_year(file, table, dailies.get(table.name), prove, result.checked)
+    for file in store.files(SOLOS):
+        result.problems += _check_year(file, SOLOS, _solo_faults, prove, result.checked)
     numbers: dict[str, list[np.ndarray]] = {}
     names = volumes(store)
     with progress("volumes of games", len(names)) as advance:
@@ -53,7 +58,7 @@ def audit(store: Store, prove: bool = False) -> Audit:
 
 
 def _check_year(
-    file: Path, table: Table, daily: Daily | None, prove: bool, checked: Counter[str]
+    file: Path, table: Table, faults: Faults | None, prove: bool, checked: Counter[str]
 ) -> Iterator[str]:
     try:
         rows = read_rows(file, table).to_pylist()
@@ -65,12 +70,12 @@ def _check_year(
         yield f"{file} holds rows that belong in another year's file"
     keys = [", ".join(str(row[column]) for column in table.key) for row in rows]
     yield from (f"{file}: {key} is stored {n} times" for key, n in Counter(keys).items() if n > 1)
-    if daily is None:
+    if faults is None:
         return
     with progress(f"{table.name} of {file.stem}", len(rows)) as advance:
         for key, row in zip(keys, rows, strict=True):
             try:
-                yield from (f"{file}: {key}: {fault}" for fault in daily.faults(row, prove))
+                yield from (f"{file}: {key}: {fault}" for fault in faults(row, prove))
             except _MALFORMED as error:
                 yield f"{file}: {key}: {error}"
             advance(1)
@@ -91,6 +96,14 @@ def _check_volume(store: Store, volume: str, numbers: dict[str, list[np.ndarray]
         except _MALFORMED as error:
             files = " and ".join(str(store.folder / table.name / volume) for table in (MATCHES, SEATS))
             yield f"{files}: {match['match_id']} does not replay: {error}"
+
+
+def _solo_faults(game: Row, _prove: bool) -> Iterator[str]:
+    _replay(game, game["seats"])
+    own = game["seats"][game["seat"]]
+    earned = own["place"], after_undos(own["points"], game["undos"]), own["own_moves"]
+    if (game["place"], game["points"], game["own_moves"]) != earned:
+        yield "the player's place, points or moves are not those of the game"
 
 
 def _replay(match: Row, seats: list[Row]) -> None:

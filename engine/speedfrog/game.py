@@ -74,47 +74,59 @@ class Speedfrog:
         match = Match(_start(self.rules, opening.starter))
         for move in opening.setup.split():
             match.play(_parsed(move))
-        bots = [player if isinstance(player, Bot) else None for player in players]
-        seconds = [0.0] * self.seats
         faults: Faults = {}
-        while True:
-            seconds = [sum(both) for both in zip(seconds, play.play_on(match, bots, seed), strict=True)]
-            if match.over:
-                return self._record(match, opening, faults, seconds)
-            clan = match.to_move
-            guest = players[clan]
-            assert not isinstance(guest, Bot)
-            if any(other % self.sides == clan % self.sides for other in faults):
-                match.time_out()
-            elif fault := _ask(guest, match):
-                faults[clan] = (fault, len(match.turns.lengths))
-                match.forfeit()
-            seconds[clan] = guest.cpu_seconds
+        seconds = take_turns(match, players, faults, seed)
+        return record_of(match, opening, faults, seconds)
 
     def replay(self, record: Record) -> Record:
-        match = Match(_start(self.rules, record.opening.starter))
-        faults: Faults = {}
-        turns = record.turns.unpacked()
-        for turn in range(len(turns) + 1):
-            seat = record.seats[match.to_move]
-            if seat.fault and seat.fault_turn == turn:
-                faults[match.to_move] = (seat.fault, turn)
-                match.forfeit()
-            if turn < len(turns):
-                _repeat(match, turns[turn], turn)
+        claimed = {clan: (s.fault, s.fault_turn or 0) for clan, s in enumerate(record.seats) if s.fault}
+        match, faults = repeated(_start(self.rules, record.opening.starter), record.turns.unpacked(), claimed)
         if not match.over:
             raise IllegalMove("the moves stop before the game is over")
-        return self._record(match, record.opening, faults, [0.0] * self.seats)
+        return record_of(match, record.opening, faults, [0.0] * self.seats)
 
-    def _record(self, match: Match, opening: Opening, faults: Faults, seconds: Sequence[float]) -> Record:
-        end = match.outcome
-        assert end
-        figures = zip(end.places, end.points, end.remaining, end.own_moves, end.blocked, strict=True)
-        seats = tuple(
-            Seat._make((*own, *faults.get(clan, (None, None)), seconds[clan]))
-            for clan, own in enumerate(figures)
-        )
-        return Record(opening, match.turns, end.rounds, end.end_reason, seats)
+
+def take_turns(match: Match, players: Sequence[Bot | Guest | None], faults: Faults, seed: int) -> list[float]:
+    """Play until the game is over or a clan without a player is to move, and add to `faults`.
+
+    Returns each clan's CPU seconds.
+    """
+    bots = [player if isinstance(player, Bot) else None for player in players]
+    seconds, sides = [0.0] * len(players), match.rules.sides
+    while True:
+        seconds = [sum(both) for both in zip(seconds, play.play_on(match, bots, seed), strict=True)]
+        if match.over or (guest := players[clan := match.to_move]) is None:
+            return seconds
+        assert not isinstance(guest, Bot)
+        if any(other % sides == clan % sides for other in faults):
+            match.time_out()
+        elif fault := _ask(guest, match):
+            faults[clan] = (fault, len(match.turns.lengths))
+            match.forfeit()
+        seconds[clan] = guest.cpu_seconds
+
+
+def repeated(first: Position, turns: Sequence[Move], claimed: Faults) -> tuple[Match, Faults]:
+    """The game after these turns, and those of the `claimed` faults that fall within them."""
+    match = Match(first)
+    faults: Faults = {}
+    for turn in range(len(turns) + 1):
+        if (fault := claimed.get(match.to_move)) and fault[1] == turn:
+            faults[match.to_move] = fault
+            match.forfeit()
+        if turn < len(turns):
+            _repeat(match, turns[turn], turn)
+    return match, faults
+
+
+def record_of(match: Match, opening: Opening, faults: Faults, seconds: Sequence[float]) -> Record:
+    end = match.outcome
+    assert end
+    figures = zip(end.places, end.points, end.remaining, end.own_moves, end.blocked, strict=True)
+    seats = tuple(
+        Seat._make((*own, *faults.get(clan, (None, None)), seconds[clan])) for clan, own in enumerate(figures)
+    )
+    return Record(opening, match.turns, end.rounds, end.end_reason, seats)
 
 
 _start = lru_cache(maxsize=64)(Position.start)

@@ -8,6 +8,7 @@ from engine.speedfrog.rules import Rules
 
 # For each place: its bonus, and from how many clans on it is paid.
 BONUS = {1: (50, 1), 2: (25, 3), 3: (10, 4)}
+UNDO_COST = 10  # in a solo game
 
 
 class Standing(NamedTuple):
@@ -48,3 +49,7 @@ def rank(rules: Rules, clans: Sequence[Standing], taken: Sequence[int], out: Seq
 def points(rules: Rules, clan: Standing, place: int) -> int:
     bonus, from_clans = BONUS.get(place, (0, 0))
     return 100 * clan.in_goal // max(clan.frogs, 1) + (bonus if rules.clans >= from_clans else 0)
+
+
+def after_undos(points: int, undos: int) -> int:
+    return max(points - UNDO_COST * undos, 0)

@@ -15,6 +15,7 @@ from pipeline.cli import (
     hint,
     moves,
     operate,
+    play,
     puzzle,
     ratings,
     site,
@@ -39,6 +40,8 @@ app.command()(operate.audit)
 app.command()(tournament.tournament)
 app.command()(compare.compare)
 app.command()(ratings.ratings)
+app.command()(play.play)
+app.command()(play.replay)
 app.command()(moves.moves)
 app.command()(moves.perft)
 app.command()(hint.hint)

@@ -70,8 +70,7 @@ def show(
         way = {"solution": moves} if solution else {}
         print_json({"id": challenge.id, **asdict(challenge.puzzle), **numbers, **way})
         return
-    notes = [title, f"Par {challenge.par}", f"The computer needs {challenge.computer_moves}", ""]
-    notes += ["[ ]  frog", "zZz  sleeper", "( )  goal"]
+    notes = board.puzzle_notes(title, challenge)
     board.show(board.draw(board.puzzle_marks(Pond.of(challenge.puzzle)), notes), "", f"ID {challenge.id}")
     board.show(*(f"{number:>3}. {board.described(move)}" for number, move in enumerate(moves, start=1)))
 

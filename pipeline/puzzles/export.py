@@ -12,7 +12,7 @@ from engine.speedfrog.board import COORDINATES, DIRECTIONS, PADS, POINTS, TIPS, 
 from engine.sudoku.grid import LEVELS
 from pipeline.puzzles.daily import challenge_of
 from pipeline.store.folders import publish_texts
-from pipeline.store.schemas import PUZZLES, SUDOKUS, TABLES
+from pipeline.store.schemas import PUZZLES, SOLOS, SUDOKUS, TABLES
 from pipeline.store.store import Row, Store
 
 FORMAT = 1
@@ -70,7 +70,7 @@ def export_days(store: Store, out: Path, until: date, solutions: bool) -> list[d
         raise BadInput(f"there is no data folder {store.folder}")
     if out.exists() and not out.is_dir():
         raise BadInput(f"{out} is a file, not a folder")
-    if any(out.resolve().is_relative_to((store.folder / table.name).resolve()) for table in TABLES):
+    if any(out.resolve().is_relative_to((store.folder / table.name).resolve()) for table in (*TABLES, SOLOS)):
         raise BadInput(f"{out} belongs to a table of the store: export to another folder")
     if (store.folder / "secret").resolve().is_relative_to(out.resolve()):
         log.warning("%s holds the data folder, and so the coming puzzles: do not publish all of it.", out)
@@ -78,7 +78,7 @@ def export_days(store: Store, out: Path, until: date, solutions: bool) -> list[d
     texts = {"schema.json": files(__package__).joinpath("schema.json").read_text(encoding="utf-8")}
     texts["board.json"] = json.dumps(board()) + "\n"
     texts |= {f"{day['date']}.json": json.dumps(day) + "\n" for day in days}
-    publish_texts(out, texts.items())
+    publish_texts(out, texts)
     if later := sorted(file.name for file in out.glob("????-??-??.json") if file.stem > until.isoformat()):
         log.warning("%s still holds days after %s from an earlier export, from %s on.", out, until, later[0])
     return [date.fromisoformat(day["date"]) for day in days]

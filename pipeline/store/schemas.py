@@ -137,7 +137,26 @@ SELF_PLAY = _table(
     rules=_TEXT,
     turns=pa.binary(),
 )
+SOLOS = _table(
+    "solos",
+    ("date", "number"),
+    date=_DATE,
+    number=_LONG,
+    match_id=_TEXT,
+    player=_TEXT,
+    seat=_INT,
+    place=_INT,
+    points=_INT,
+    own_moves=_INT,
+    undos=_INT,
+    hints=_INT,
+    **{
+        name: MATCHES.schema.field(name).type
+        for name in ("game", "pool", "rules", "setup", "starter", "seed", "moves", "rounds", "end_reason")
+    },
+    seats=pa.list_(pa.struct([c for c in SEATS.schema if c.name not in ("match_id", *MATCHES.key)])),
+)
 
 # One file for each year of the `date` column. Games lie in numbered files instead.
 YEARLY = (PUZZLES, SUDOKUS, TOURNAMENTS, RATINGS, RUNS)
-TABLES = (*YEARLY, MATCHES, SEATS)
+TABLES = (*YEARLY, MATCHES, SEATS)  # those under the store's lock. `SOLOS` has a lock of its own.

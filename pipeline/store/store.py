@@ -49,7 +49,8 @@ class Store:
         files = self.files(table)
         if years is not None:
             files = [file for file in files if not file.stem.isdigit() or int(file.stem) in years]
-        empty = table.schema.empty_table().select(columns or table.schema.names)
+        # Not `empty_table()`, which imports pandas: a game site reads through here.
+        empty = pa.Table.from_batches([], table.schema).select(columns or table.schema.names)
         return pa.concat_tables([empty, *(read_rows(file, table, columns) for file in files)])
 
     def rows(self, table: Table, first: date, last: date) -> list[Row]:

@@ -1,6 +1,6 @@
 """The pond as text. Colour only adds to it: every mark can be told apart without."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from engine.speedfrog.mover import hops
 from engine.speedfrog.notation import Move, format_move
 from engine.speedfrog.position import Position
 from engine.speedfrog.puzzle.attempts import Pond
+from engine.speedfrog.puzzle.puzzle import Challenge
 from pipeline.cli.output import harmless
 
 LETTERS = "ABCDEF"  # of the clans
@@ -23,6 +24,7 @@ _COLOURS = (
     "bold white on dark_violet",
     "bold black on dark_orange",
 )
+_NAME_WIDTH = 20
 _WIDTH = 53  # 13 pads of three characters, with one between and around them
 
 
@@ -50,6 +52,23 @@ def plural(count: int, word: str) -> str:
 
 def described(move: Sequence[int]) -> str:
     return format_move(move) + (f" ({plural(hops(move), 'hop')})" if hops(move) else "")
+
+
+def clan_notes(position: Position, names: Sequence[str], failed: Collection[int] = ()) -> list[Text | str]:
+    """How far each clan has come."""
+    notes: list[Text | str] = []
+    for clan, pads in enumerate(position.clans):
+        home = len(position.rules.goal_of(clan).intersection(pads))
+        name = Text(harmless(names[clan]), "bold")
+        name.truncate(_NAME_WIDTH, overflow="ellipsis")
+        state = "failed" if clan in failed else f"{home} in, {position.remaining(clan)} steps to go"
+        notes += [Text.assemble(badge(clan), " ", name), Text(f"    {state}", "dim")]
+    return notes
+
+
+def puzzle_notes(title: str, challenge: Challenge) -> list[Text | str]:
+    numbers = [f"Par {challenge.par}", f"The computer needs {challenge.computer_moves}"]
+    return [Text(title, "bold"), *numbers, "", "[ ]  frog", "zZz  sleeper", "( )  goal"]
 
 
 def game_marks(position: Position, own: int | None = None) -> dict[int, Mark]:

@@ -1,0 +1,74 @@
+"""A person's game against the computer: hints, undo and its price, and which wins count as fast."""
+
+from collections.abc import Sequence
+
+from engine.errors import IllegalMove
+from engine.game import BotSpec, Opening, Record
+from engine.rng import derive
+from engine.speedfrog.bots.levels import Bot, make_bot
+from engine.speedfrog.bots.play import choose
+from engine.speedfrog.game import Faults, Guest, record_of, repeated, take_turns
+from engine.speedfrog.match import Match
+from engine.speedfrog.notation import Move
+from engine.speedfrog.position import Position
+from engine.speedfrog.rules import Rules
+
+
+def counts_as_fast(rules: Rules, undos: int) -> bool:
+    """Whether a win belongs on the list of the fastest."""
+    return rules.jumps == "chain" and rules.frogs == 10 and not rules.pairs and not undos
+
+
+class Solo:
+    """Between calls it is the person's turn, or the game is over.
+
+    `players` has one entry for each clan, and None for the person's.
+    """
+
+    def __init__(self, rules: Rules, players: Sequence[Bot | Guest | None], seed: int) -> None:
+        self.clan, self.seed = players.index(None), seed
+        self.match = Match(Position.start(rules, derive(seed, "starter") % rules.clans))
+        self.faults: Faults = {}
+        self.undos = self.hints = 0
+        self._players = players
+        self._own_turns: list[int] = []
+        self._let_others_move()
+
+    @property
+    def replies(self) -> list[Move]:
+        """The turns since the person's last."""
+        return self.match.moves[self._own_turns[-1] + 1 if self._own_turns else 0 :]
+
+    def play(self, move: Sequence[int]) -> None:
+        """Make the person's move, or pass, and let the others reply. Raises `IllegalMove`."""
+        turn = len(self.match.moves)
+        self.match.play(move)
+        self._own_turns.append(turn)
+        self._let_others_move()
+
+    def hint(self) -> Move:
+        self.hints += 1
+        return choose(make_bot(BotSpec("strong")), self.match.position, self.seed, self.match.round)
+
+    def undo(self) -> None:
+        """Take back the person's last move and the replies to it."""
+        if self.match.over:
+            raise IllegalMove("the game is over")
+        if not self._own_turns:
+            raise IllegalMove("there is no move to take back")
+        kept = self.match.moves[: self._own_turns.pop()]
+        self.match, self.faults = repeated(self.match.first, kept, self.faults)
+        self.undos += 1
+
+    def record(self) -> Record:
+        """The finished game. Its points are those on the board, before the price of undos."""
+        opening = Opening(self.match.first.to_move, "")
+        return record_of(self.match, opening, self.faults, [0.0] * len(self._players))
+
+    def _let_others_move(self) -> None:
+        sides = self.match.rules.sides
+        take_turns(self.match, self._players, self.faults, self.seed)
+        # A partner's fault puts the person out too.
+        while not self.match.over and any(clan % sides == self.clan % sides for clan in self.faults):
+            self.match.time_out()
+            take_turns(self.match, self._players, self.faults, self.seed)

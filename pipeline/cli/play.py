@@ -1,0 +1,204 @@
+"""`play` and `replay`."""
+
+import secrets
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from engine.errors import BadInput
+from pipeline.cli import options
+from pipeline.cli.options import Config, Data, Json, given, settings_from
+from pipeline.cli.output import print_json, print_table, say
+from pipeline.cli.site import find_puzzle, in_words
+from pipeline.errors import RunFailed
+
+if TYPE_CHECKING:
+    from pipeline.config import Settings
+    from pipeline.store.store import Store
+
+_LISTED = 20
+_NOT_LISTED = "It stays off the fastest list: that needs chains, 10 frogs, no pairs, no undo and no forfeit."
+
+
+def play(
+    which: Annotated[
+        str | None, Argument(metavar="[DATE|ID]", help="Play this puzzle instead of a game.")
+    ] = None,
+    puzzle: Annotated[bool, Option("--puzzle", help="Play today's puzzle.")] = False,
+    best: Annotated[bool, Option("--best", help="List the fastest solo wins.")] = False,
+    bots: Annotated[
+        list[str] | None, Option("--bot", metavar="B", help="A rival; repeat for more. Default: medium.")
+    ] = None,
+    name: Annotated[str, Option(metavar="TEXT", help="Your name in the stored game.")] = "you",
+    seat: Annotated[int | None, Option(metavar="N", help="Your clan's number, from 0.")] = None,
+    clans: options.Clans = None,
+    frogs: options.Frogs = None,
+    goal: options.Goal = None,
+    goal_lock: options.GoalLock = None,
+    jumps: options.Jumps = None,
+    pairs: options.Pairs = None,
+    end: options.End = None,
+    nodes: options.Nodes = None,
+    movetime: options.Movetime = None,
+    seed: options.Seed = None,
+    data: Data = None,
+    config: Config = None,
+    json: Json = False,
+) -> None:
+    """Play against the computer, or solve the day's puzzle. Exit 1 if you leave before the end."""
+    rules = given(clans=clans, frogs=frogs, goal=goal, goal_lock=goal_lock, jumps=jumps, pairs=pairs, end=end)
+    budget = given(nodes=nodes, movetime=movetime)
+    if (best or puzzle or which) and (rules or budget or bots or (best and (puzzle or which))):
+        raise BadInput("choose one: a game with its bots and rules, a puzzle, or --best")
+    if best:
+        _list_best(settings_from(config, data=data), json)
+        return
+    with redirect_stdout(sys.stderr) if json else nullcontext():
+        if puzzle or which:
+            result = _play_puzzle(which or "today", data, config)
+        else:
+            settings = settings_from(config, data=data, seed=seed)
+            result = _play_game(settings, name, seat, bots or ["medium"], budget | {"rules": rules})
+    if result and json:
+        print_json(result)
+    raise Exit(result is None)
+
+
+def _play_puzzle(which: str, data: Path | None, config: Path | None) -> dict[str, Any] | None:
+    from engine.speedfrog.notation import format_move
+    from engine.speedfrog.puzzle.attempts import check
+    from pipeline.cli.terminal.puzzle import PuzzleSitting
+    from pipeline.cli.terminal.sitting import sit
+
+    title, challenge, solution = find_puzzle(which, data, config)
+    sitting = PuzzleSitting(title, challenge, solution or ())
+    solved = sit(sitting)
+    verdict = check(challenge, sitting.played)
+    say(in_words(verdict))
+    if sitting.played:
+        say(f"Your moves: {' '.join(map(format_move, sitting.played))}")
+    return verdict._asdict() | {"attempt": sitting.played} if solved else None
+
+
+def _play_game(
+    settings: "Settings", name: str, seat: int | None, bots: list[str], how: dict[str, Any]
+) -> dict[str, Any] | None:
+    from pipeline.cli.terminal.replay import show_result
+    from pipeline.cli.terminal.sitting import sit
+    from pipeline.cli.terminal.solo import SoloSitting
+    from pipeline.config import MatchSettings
+    from pipeline.inputs.models import validate
+    from pipeline.solo import is_fast_win, seated
+    from pipeline.store.solos import add_solo, check_room
+    from pipeline.store.store import Store
+
+    store = Store(settings.data)
+    with seated(
+        name, seat, bots, validate(MatchSettings, how), settings.seed or secrets.token_hex()
+    ) as table:
+        check_room(store, settings.day().year)
+        try:
+            sit(SoloSitting(table))
+        finally:  # a closed terminal or pipe must not cost a finished game
+            if over := table.solo.match.over:
+                game = table.row(settings.day())
+                with _moves_on_failure(game):
+                    game["match_id"] = add_solo(store, game)
+    if not over:
+        say("You left before the end, so the game is not stored.")
+        return None
+    show_result(game, game["seats"])
+    say(f"\nStored as {game['match_id']}.")
+    if game["place"] == 1:
+        say("It is on the list of the fastest wins: play --best" if is_fast_win(game) else _NOT_LISTED)
+    return game
+
+
+@contextmanager
+def _moves_on_failure(game: dict[str, Any]) -> Iterator[None]:
+    from engine.speedfrog.notation import format_move
+
+    try:
+        yield
+    except RunFailed as error:
+        moves = " ".join(map(format_move, game["moves"]))
+        result = f"You took place {game['place']} with {game['points']} points"
+        raise RunFailed(f"{error}\n{result}, but the game is not stored. Its moves: {moves}") from None
+
+
+def _list_best(settings: "Settings", json: bool) -> None:
+    from pipeline.solo import fastest_wins
+    from pipeline.store.store import Store
+
+    wins = fastest_wins(Store(settings.data))
+    if json:
+        for win in wins:
+            print_json(win)
+    elif wins:
+        header = ["rank", "player", "moves", "against", "hints", "date", "match_id"]
+        shown = [win | {"against": ", ".join(win["against"])} for win in wins[:_LISTED]]
+        print_table(header, [[win[key] for key in header] for win in shown], "The fastest solo wins")
+    else:
+        say("No win qualifies yet. It takes a game with chains, 10 frogs, no pairs and no undo.")
+
+
+def replay(
+    match: Annotated[
+        str | None, Argument(metavar="[MATCH]", help="A game's match_id. Without one, list some.")
+    ] = None,
+    turn: Annotated[int | None, Option(metavar="N", help="The board after this many turns.")] = None,
+    step: Annotated[
+        bool | None, Option("--step/--no-step", help="A turn at a time. Default: on a terminal.")
+    ] = None,
+    data: Data = None,
+    config: Config = None,
+    json: Json = False,
+) -> None:
+    """Step through a stored game."""
+    from pipeline.cli.terminal.replay import Replay
+    from pipeline.store.games import find_game
+    from pipeline.store.solos import find_solo, is_solo
+    from pipeline.store.store import Store
+
+    store = Store(settings_from(config, data=data).data)
+    if match is None:
+        _list_games(store, json)
+        return
+    match = match.encode(errors="replace").decode()
+    game, seats = (find_solo if is_solo(match) else find_game)(store, match)
+    if json:
+        print_json(game | {"seats": seats})
+        return
+    try:
+        film = Replay(game, seats)
+    except (LookupError, ValueError):
+        raise RunFailed(f"the game {match!r} is damaged: run speedfrog audit") from None
+    if turn is not None and not 0 <= turn <= film.turns:
+        raise BadInput(f"there is no turn {turn}: the game has {film.turns}")
+    if step or (step is None and turn is None and sys.stdin.isatty() and sys.stdout.isatty()):
+        film.step(turn or 0)
+    elif turn is None:
+        film.show_all()
+    else:
+        film.show_turn(turn)
+
+
+def _list_games(store: "Store", json: bool) -> None:
+    from pipeline.store.games import read_volume, volumes
+    from pipeline.store.schemas import SOLOS
+
+    columns = ["match_id", "pool", "rounds", "end_reason"]
+    tables = [read_volume(store, name, columns, ["match_id"]).matches for name in volumes(store)[-1:]]
+    tables.append(store.read(SOLOS, columns))
+    games = [game for table in tables for game in table[-_LISTED // 2 :].to_pylist()]
+    if not games:
+        raise BadInput(f"{store.folder} holds no games")
+    if json:
+        for game in games:
+            print_json(game)
+    else:
+        print_table(columns, [list(game.values()) for game in games], "Some recent games")

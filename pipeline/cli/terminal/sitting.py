@@ -1,0 +1,89 @@
+"""The prompt of `play`, for a game and for a puzzle alike."""
+
+from collections.abc import Mapping
+from typing import Protocol
+
+from rich.text import Text
+
+from engine.errors import BadInput, IllegalMove
+from engine.speedfrog.notation import Move, parse_move
+from pipeline.cli.terminal import board
+from pipeline.cli.terminal.prompt import ask
+
+HELP = """\
+97-71-50   make a move; its two ends are enough: 97-50, or 97 50
+97         mark the pads that this frog can reach, and list their paths
+hint, h    suggest a move
+undo, u    take back your last move{price}
+pass       only when you have no move
+board, b   draw the board again
+quit, q    leave
+
+[ ] your frogs   ( ) your goal   < > can be reached   ' ' on the last moves' way
+Below the board, 71(2) means: pad 71, in two hops."""
+
+
+class Sitting(Protocol):
+    """What the prompt needs of a game or a puzzle. A request that the rules refuse is an `IllegalMove`."""
+
+    undo_price: str
+
+    @property
+    def over(self) -> bool: ...
+
+    def moves(self) -> list[Move]: ...
+
+    def picture(self, marks: Mapping[int, board.Mark]) -> Text:
+        """The board, with `marks` on top."""
+
+    def play(self, move: Move) -> None: ...
+
+    def hint(self) -> Move: ...
+
+    def undo(self) -> None: ...
+
+
+def sit(sitting: Sitting) -> bool:
+    """Take commands until it is over. False if the player leaves first."""
+    _draw(sitting)
+    board.show("Type a move by its two ends, such as 97-71, or: hint, undo, pass, help, quit.")
+    while not sitting.over:
+        line = ask("> ")
+        if line is None or line in ("q", "quit", "exit"):
+            return False
+        try:
+            _obey(sitting, line)
+        except BadInput as error:
+            advice = "" if isinstance(error, IllegalMove) else ". Type help for the commands"
+            board.show(Text(f"No: {error}{advice}.", "red"))
+    return True
+
+
+def _obey(sitting: Sitting, line: str) -> None:
+    words = line.replace(",", " ").split()
+    if line in ("?", "help"):
+        board.show(HELP.format(price=sitting.undo_price))
+    elif line in ("h", "hint"):
+        board.show(Text(f"Hint: {board.described(sitting.hint())}", "bold"))
+    elif line in ("u", "undo"):
+        sitting.undo()
+        _draw(sitting)
+    elif line in ("b", "board"):
+        _draw(sitting)
+    elif line.isascii() and line.isdigit() and len(line) <= 3:
+        _draw_frog(sitting, int(line))
+    elif line:
+        sitting.play(parse_move("-".join(words) if all(map(str.isdigit, words)) else line))
+        _draw(sitting)
+
+
+def _draw(sitting: Sitting) -> None:
+    board.show("", sitting.picture({}))
+    if not sitting.over:
+        board.show(board.reachable(moves) if (moves := sitting.moves()) else "You have no move.")
+
+
+def _draw_frog(sitting: Sitting, pad: int) -> None:
+    if not (moves := [move for move in sitting.moves() if move[0] == pad]):
+        raise IllegalMove(f"you have no frog on pad {pad} that can move")
+    board.show("", sitting.picture(board.landing_marks(moves)), ", ".join(map(board.described, moves)))

@@ -1,0 +1,46 @@
+"""A solo game at the prompt."""
+
+from collections.abc import Mapping
+
+from rich.text import Text
+
+from engine.speedfrog.notation import Move, format_move
+from engine.speedfrog.rules import MAX_ROUNDS, WARNING_ROUND
+from engine.speedfrog.scoring import UNDO_COST
+from pipeline.cli.terminal import board
+from pipeline.solo import Table
+
+
+class SoloSitting:
+    undo_price = f" and the replies, for {UNDO_COST} points"
+
+    def __init__(self, table: Table) -> None:
+        self._solo, self._names = table.solo, table.names
+        self.play, self.hint, self.undo = self._solo.play, self._solo.hint, self._solo.undo
+
+    @property
+    def over(self) -> bool:
+        return self._solo.match.over
+
+    def moves(self) -> list[Move]:
+        return self._solo.match.position.moves()
+
+    def picture(self, marks: Mapping[int, board.Mark]) -> Text:
+        solo, position = self._solo, self._solo.match.position
+        # A player who finishes early waits out many rounds: the last one is enough.
+        replies = solo.replies[1 - position.rules.clans :]
+        notes = [*self._round(), "", *board.clan_notes(position, self._names, solo.faults)]
+        if solo.undos:
+            notes += [f"Undos: {solo.undos} (-{UNDO_COST * solo.undos} points)"]
+        shown = board.left_marks(replies) | board.game_marks(position, solo.clan) | dict(marks)
+        picture = board.draw(shown, notes, bottom=position.rules.point_of(solo.clan))
+        return picture + (f"\nThey played: {', '.join(map(format_move, replies))}" if replies else "")
+
+    def _round(self) -> list[Text]:
+        round = self._solo.match.round
+        if self.over:
+            return [Text("Game over", "bold")]
+        lines = [Text(f"Round {round} of {MAX_ROUNDS}", "bold")]
+        if round >= WARNING_ROUND:
+            lines += [Text(f"Warning: {board.plural(MAX_ROUNDS + 1 - round, 'round')} left", "bold red")]
+        return lines
