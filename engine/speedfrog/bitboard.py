@@ -112,6 +112,21 @@ count = _unary(
 first_of_lanes = _unary(PADS_TYPE, lambda b, pads: b.and_(pads, b.sub(_ZERO, pads)))
 # Every spot of the lanes that hold a pad.
 whole_lanes = _unary(PADS_TYPE, lambda b, pads: b.sext(b.icmp_unsigned("!=", pads, _ZERO), VECTOR))
+# Four bits, for the lanes that hold a pad.
+used_lanes = _unary(
+    types.uint64, lambda b, pads: b.zext(b.bitcast(b.icmp_unsigned("!=", pads, _ZERO), ir.IntType(4)), I64)
+)
+
+
+@primitive
+def all_if(_: Any, condition: Any) -> Any:
+    """Every spot or none: a mask that does the work of a branch."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        first = builder.insert_element(_ZERO, builder.sext(args[0], I64), _I32(0))
+        return builder.shuffle_vector(first, _ZERO, ir.Constant(ir.VectorType(_I32, 4), [0] * 4))
+
+    return PADS_TYPE(types.boolean), emit
 
 
 @primitive

@@ -54,8 +54,8 @@ def generate(seed: int, weekday: int, recipe: Recipe) -> Daily:
 
 def _try(puzzle: Puzzle, candidate: int, weekday: int, recipe: Recipe) -> Daily:
     search = Search(puzzle, Room())
-    computer = beam(search.start, search.goal, search.guide, recipe.computer_width, LONGEST)
-    greedy = beam(search.start, search.goal, steps_guide(), 1, LONGEST)
+    computer = beam(search.sides[0], search.sides[1], search.guide, recipe.computer_width, LONGEST)
+    greedy = beam(search.sides[0], search.sides[1], steps_guide(), 1, LONGEST)
     if not computer or not greedy:
         raise _Rejected("no solution found")
     search.best = computer

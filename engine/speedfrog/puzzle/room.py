@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.intrinsics import Array
 
-_SMALL = 1 << 18
+_SMALL = 1 << 19
 _HUGE_PAGE = 1 << 21
 
 
@@ -32,6 +32,8 @@ class Room:
     def zeros(self, length: int, dtype: Any) -> Array:
         """An array whose bytes count until it and all its views are gone."""
         size = length * np.dtype(dtype).itemsize
+        if size >= _SMALL:
+            size += -size % _HUGE_PAGE
         if self.max_memory is not None and self.memory + size > self.max_memory:
             raise OutOfRoom
         try:
@@ -49,7 +51,6 @@ class Room:
 def _pages(size: int) -> mmap.mmap:
     """Memory straight from the system: unlike the heap's, it goes back there the moment it is freed."""
     pages = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
-    if size >= _HUGE_PAGE:
-        with contextlib.suppress(AttributeError, OSError):  # only some Linux kernels have huge pages
-            pages.madvise(mmap.MADV_HUGEPAGE)
+    with contextlib.suppress(AttributeError, OSError):  # only some Linux kernels have huge pages
+        pages.madvise(mmap.MADV_HUGEPAGE)
     return pages

@@ -1,44 +1,30 @@
 """Breadth-first search from one end of a puzzle: the start, or all the ways to fill the goal."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
-from math import comb
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
 from engine.intrinsics import Array
-from engine.speedfrog.puzzle.expand import MAX_CHILDREN, Pond, children, note_groups, pond_of
+from engine.speedfrog.puzzle.expand import BATCH, children
+from engine.speedfrog.puzzle.laggard import Laggards, narrow
+from engine.speedfrog.puzzle.pond import Pond, pond_of
 from engine.speedfrog.puzzle.puzzle import Puzzle
 from engine.speedfrog.puzzle.room import Room
-from engine.speedfrog.puzzle.state import SPOTS, states_of
+from engine.speedfrog.puzzle.sieve import NO_SIEVE, Sieve, sieve_of
+from engine.speedfrog.puzzle.state import PLACEMENT, states_of
 from engine.speedfrog.puzzle.stateset import StateSet
 
-Layer = tuple[Array, ...]  # states, in chunks, so that a growing layer is never copied
+Layer = Sequence[Array]  # states, in chunks, so that a growing layer is never copied
 Way = list[int]  # states, each one move from the one before
 
-_BATCH = 1 << 14  # states listed before their duplicates are dropped; they stay in the processor's cache
 _CHUNK = 1 << 18
 
 
-class Sieve(NamedTuple):
-    """Groups of `group` frogs, laid out as `expand` describes."""
-
-    rows: Array
-    group: int
-
-
-NO_SIEVE = Sieve(np.zeros(4, np.uint64), 0)
-
-
-def size(*layers: Layer) -> int:
-    return sum(len(chunk) for layer in layers for chunk in layer)
-
-
-def shared_state(room: Room, one: Layer, other: Layer) -> int | None:
-    small, large = sorted((one, other), key=size)
-    return StateSet(room, 2 * size(small), small).first_of(large)
+def size(layer: Layer) -> int:
+    return sum(map(len, layer))
 
 
 @dataclass(frozen=True)
@@ -71,55 +57,48 @@ class Side:
     def plus(self, layer: Layer) -> Self:
         return replace(self, layers=(*self.layers, layer))
 
-    def next_layer(self, sieve: Sieve = NO_SIEVE, growth: int = 4) -> Layer:
-        """The new states one move beyond the frontier that hold a group of `sieve`."""
-        old = [chunk for layer in self.layers for chunk in layer]
-        held = size(*self.layers)
-        seen = StateSet(self.room, held + growth * size(self.frontier) + _BATCH, old)
-        chunks: list[Array] = []
-        pending: list[Array] = []
-        for batch in _batches(self.onward, self.frontier, sieve):
+    def keeping(self, frontier: Layer) -> Self:
+        return replace(self, layers=(*self.layers[:-1], frontier))
+
+    def grown(self, sieve: Sieve = NO_SIEVE, expected: int = 0, since: int = 0) -> tuple[Self, StateSet]:
+        """This side with one more layer, of the states that pass `sieve` and are in no layer from `since` on.
+
+        Also returns the set of all those layers' states, which has room for `expected` new ones at first.
+        """
+        old = [chunk for layer in self.layers[since:] for chunk in layer]
+        held = size(old)
+        seen = StateSet(self.room, held + expected + BATCH, old)
+        full: list[Array] = []
+        chunk, n = self.room.zeros(min(expected + BATCH, _CHUNK), np.uint64), 0
+        for batch in children(self.onward, self.frontier, sieve):
+            if n + len(batch) > len(chunk):
+                full.append(chunk[:n])
+                chunk, n = self.room.zeros(_CHUNK, np.uint64), 0
             if held + len(batch) > seen.capacity:
                 del seen
-                seen = StateSet(self.room, held * 3 // 2 + _BATCH, old + chunks + pending)
-            pending.append(fresh := seen.add(batch).copy())
-            self.room.count(len(fresh))
-            held += len(fresh)
-            if sum(map(len, pending)) >= _CHUNK:
-                chunks.append(self._joined(pending))
-                pending = []
-        return (*chunks, self._joined(pending))
+                seen = StateSet(self.room, held * 3 // 2 + BATCH, [*old, *full, chunk[:n]])
+            self.room.count(fresh := seen.add(batch, chunk[n:]))
+            n, held = n + fresh, held + fresh
+        return self.plus([*full, chunk[:n]]), seen
 
-    def sieve(self, group: int, look_ahead: bool) -> Sieve:
-        """The groups in the frontier and, with `look_ahead`, in the states one move beyond it."""
-        rows = self.room.zeros(4 * comb(len(SPOTS), group - 1), np.uint64)
-        for chunk in self.frontier:
-            note_groups(*self.onward, chunk, rows, group, look_ahead)
-        return Sieve(rows, group)
+    def sieve(self, group: int) -> Sieve:
+        """The groups in the frontier, and in the states one move beyond it."""
+        return sieve_of(self.room, self.onward, self.frontier, group)
+
+    def narrowed(self, far: Laggards) -> tuple[Self, Laggards]:
+        """This side with only those of its frontier that might meet the far one in two moves."""
+        chunks, laggards = narrow(self.room, self.onward, self.frontier, far)
+        return self.keeping(chunks), laggards
 
     def way_back(self, state: int) -> Way:
         """A state of each layer, from `state` in the frontier to this side's end."""
         way = [state]
         for layer in reversed(self.layers[:-1]):
-            neighbours = tuple(_batches(self.back, (np.array(way[-1:], np.uint64),), NO_SIEVE))
-            before = shared_state(Room(), neighbours, layer)
+            neighbours = children(self.back, [np.array(way[-1:], np.uint64) & PLACEMENT])
+            before = StateSet(Room(), BATCH, neighbours).first_of(layer)
             assert before is not None
             way.append(before)
         return way
-
-    def _joined(self, parts: list[Array]) -> Array:
-        chunk = self.room.zeros(sum(map(len, parts)), np.uint64)
-        return np.concatenate(parts, out=chunk) if parts else chunk
-
-
-def _batches(pond: Pond, parents: Layer, sieve: Sieve) -> Iterator[Array]:
-    """The states one move from `parents`, with duplicates. Each batch overwrites the one before."""
-    batch = np.empty(min(_BATCH, MAX_CHILDREN * size(parents)), np.uint64)
-    for chunk in parents:
-        while len(chunk):
-            done, n = children(*pond, chunk, *sieve, batch)
-            chunk = chunk[done:]
-            yield batch[:n]
 
 
 def way_through(start: Side, met: int, goal: Side) -> Way:

@@ -64,7 +64,7 @@ def _solve(puzzle: Puzzle, room: Room) -> Solution:
         search.run()
     moves = moves_of(puzzle, search.best) if search.best else None
     cost = room.states, time.perf_counter() - began
-    if search.exhausted:
+    if search.done and not moves:
         return Solution("unsolvable", None, None, None, *cost)
     if moves and len(moves) == search.lower_bound:
         return Solution("proven", len(moves), len(moves), moves, *cost)

@@ -1,4 +1,6 @@
-"""A *state* is where the frogs sit: six spots in rising order, one a byte, in one word.
+"""A *state* is where the frogs sit: six pads in rising order, one a byte, in one word.
+
+The two bytes above them may hold the move that led there. They are no part of what the state is.
 
 A puzzle with fewer frogs is filled up with *extras*, which sit on the bank and never move, so that every
 loop runs over six frogs.
@@ -14,57 +16,70 @@ from numba import types
 
 from engine.intrinsics import I64, Array, Word, primitive
 from engine.jit import inlined
-from engine.speedfrog.bitboard import PAD, SPOT
+from engine.speedfrog.board import PADS
 
 FROGS = 6
-EXTRAS = (251, 252, 253, 254, 255)
-SPOTS = (*sorted(SPOT.tolist()), *EXTRAS)
+EXTRAS = (121, 122, 123, 124, 125)
+PLACES = len(PADS) + len(EXTRAS)
+PLACEMENT = np.uint64(2**48 - 1)  # a state without its last move
 
-# The spots s0 < s1 < ... of a set have the rank RANK[0, s0] + RANK[1, s1] + ..., and no other set has.
-RANK = np.zeros((FROGS, 256), np.uint32)
-RANK[:, SPOTS] = [[comb(i, place + 1) % 2**32 for i in range(len(SPOTS))] for place in range(FROGS)]
+# The pads p0 < p1 < ... of a set have the rank RANK[0, p0] + RANK[1, p1] + ..., and no other set has.
+RANK = np.array([[comb(pad, place + 1) % 2**32 for pad in range(128)] for place in range(FROGS)], np.uint32)
 
 
 def states_of(placements: Iterable[Iterable[int]]) -> Array:
     """The state of each set of pads."""
-    rows = ([*sorted(SPOT[pad] for pad in pads), *EXTRAS][:FROGS] for pads in placements)
-    return np.array([int.from_bytes(bytes(row), "little") for row in rows], np.uint64)
+    rows = (bytes([*sorted(pads), *EXTRAS][:FROGS]) for pads in placements)
+    return np.array([int.from_bytes(row, "little") for row in rows], np.uint64)
 
 
 def pads_of(state: int) -> frozenset[int]:
-    return frozenset(int(PAD[spot]) for spot in state.to_bytes(FROGS, "little") if spot not in EXTRAS)
+    return frozenset(state.to_bytes(8, "little")[:FROGS]).difference(EXTRAS)
 
 
 @inlined
-def spot_of(state: Word, frog: Any) -> Any:
+def pad_of(state: Word, frog: Any) -> Any:
     return np.int64(state >> np.uint64(8 * frog) & np.uint64(255))
 
 
 @inlined
 def without(state: Word, frog: int) -> Word:
-    """The other spots, moved up to close the gap."""
+    """The other pads, moved up to close the gap."""
     below = (np.uint64(1) << np.uint64(8 * frog)) - np.uint64(1)
     return state & below | state >> np.uint64(8) & ~below
 
 
 @inlined
-def joined(spots: Word, size: int, spot: int) -> Word:
-    """`size` spots in rising order, with one more in its place."""
-    return _merged(spots << np.uint64(8), spots | np.uint64(255) << np.uint64(8 * size), spot)
+def joined(pads: Word, size: int, pad: Any) -> Word:
+    """`size` pads in rising order, with one more in its place."""
+    return _merged(pads << np.uint64(8), pads | np.uint64(255) << np.uint64(8 * size), pad)
 
 
 @inlined
-def rank(spots: Word, size: int) -> Any:
+def after_move(state: Word, frog: int, pad: int) -> Word:
+    others = without(state & PLACEMENT, frog)
+    origin = np.uint64(pad_of(state, frog)) << np.uint64(48)
+    return _merged(others << np.uint64(8) | origin, others | origin | np.uint64(0xFF00FF << 40), pad)
+
+
+@inlined
+def last_move(state: Word) -> tuple[Any, Any]:
+    """Its origin and destination, or zeros."""
+    return pad_of(state, FROGS), pad_of(state, FROGS + 1)
+
+
+@inlined
+def rank(pads: Word, size: int) -> Any:
     """The number of a set among those of its size. For a state it fits 32 bits, or wraps round harmlessly."""
     total = np.uint64(0)
     for place in range(size):
-        total += np.uint64(RANK[place, spot_of(spots, place)])
+        total += np.uint64(RANK[place, pad_of(pads, place)])
     return total
 
 
 @primitive
-def _merged(_: Any, low: Any, high: Any, spot: Any) -> Any:
-    """In each byte, `spot` held between `low` and `high`: an insertion sort without a branch."""
+def _merged(_: Any, low: Any, high: Any, pad: Any) -> Any:
+    """In each byte, `pad` held between `low` and `high`: an insertion sort without a branch."""
 
     def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         everywhere = builder.mul(args[2], I64(0x0101010101010101))

@@ -32,9 +32,9 @@ class StateSet:
         for chunk in chunks:
             _add(self._keys, chunk, chunk[:0], self._ahead)
 
-    def add(self, states: Array) -> Array:
-        """Add `states`, and return the part of that array to which the new ones have moved."""
-        return states[: _add(self._keys, states, states, self._ahead)]
+    def add(self, states: Array, fresh: Array) -> int:
+        """Add `states`, write the new ones to `fresh`, which has room for all, and return their number."""
+        return _add(self._keys, states, fresh, self._ahead)
 
     def first_of(self, chunks: Iterable[Array]) -> int | None:
         """The first state in `chunks` that the set holds."""

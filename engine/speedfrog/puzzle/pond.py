@@ -1,0 +1,137 @@
+"""The moves of a state's six frogs, forwards or backwards, less those that another order of moves covers."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine.intrinsics import Array, Word
+from engine.jit import inlined, kernel
+from engine.speedfrog.bitboard import (
+    SPOT,
+    Pads,
+    all_if,
+    first_of_lanes,
+    has,
+    is_empty,
+    load,
+    no_pads,
+    only,
+    pack,
+    save,
+    step,
+    whole_lanes,
+)
+from engine.speedfrog.board import PADS
+from engine.speedfrog.movegen import around, landings, ways
+from engine.speedfrog.puzzle.puzzle import Puzzle
+from engine.speedfrog.puzzle.state import EXTRAS, FROGS, last_move, pad_of
+
+# Rows of `Pond.sets`, each a set of pads.
+_ONLY, _AROUND, _ALLOWED, _LANE = 0, 128, 256, 384  # by pad: itself, its neighbours, where moves may end
+SLEEPERS, _LOCKED = 512, 513
+_ROUNDS, _CHAINS, MOVES, WANTED = 514, 520, 526, 532  # scratch, by frog
+_ROWS = 538
+
+_SPOT = np.array([*SPOT, *range(256 - len(EXTRAS), 256)])  # the extras have spots on the bank
+PAD_AT = np.zeros(256, np.uint8)
+PAD_AT[_SPOT] = range(len(_SPOT))
+_LANE_SHIFT = np.array([*(SPOT // 64 * 8), *[32] * len(EXTRAS)], np.uint8)
+
+
+class Pond(NamedTuple):
+    """What a search needs to know of a puzzle to make moves, or to take them back."""
+
+    sets: Array
+    strict: bool
+    forward: bool
+
+
+def pond_of(puzzle: Puzzle, backward: bool = False) -> Pond:
+    # Played backwards, a frog cannot enter the goal. That is the same lock, put on all the other pads.
+    sets = np.zeros((_ROWS, 4), np.uint64)
+    sets[SLEEPERS] = pack(puzzle.sleepers)
+    sets[_LOCKED] = pack(set(PADS) - puzzle.goal_pads if backward else puzzle.goal_pads)
+    _fill_tables(sets)
+    return Pond(sets, puzzle.goal_lock == "strict", not backward)
+
+
+@kernel
+def _fill_tables(sets: Array) -> None:
+    locked = load(sets, _LOCKED)
+    for pad, spot in enumerate(SPOT):
+        save(sets, _ONLY + pad, only(spot))
+        save(sets, _AROUND + pad, around(only(spot)))
+        save(sets, _ALLOWED + pad, locked | all_if(not has(locked, spot)))
+        save(sets, _LANE + pad, whole_lanes(only(spot)))
+    for extra in EXTRAS:
+        save(sets, _ONLY + extra, only(_SPOT[extra]))
+
+
+@inlined
+def frog_of(sets: Array, state: Word, frog: Any) -> Pads:
+    return load(sets, _ONLY + pad_of(state, frog))
+
+
+@inlined
+def frogs_of(sets: Array, state: Word) -> Pads:
+    frogs = no_pads()
+    for frog in range(FROGS):
+        frogs |= frog_of(sets, state, frog)
+    return frogs
+
+
+@inlined
+def in_range(sets: Array, state: Word, frog: int) -> Pads:
+    """Where a frog might move, whatever the others do."""
+    return load(sets, _AROUND + pad_of(state, frog)) | load(sets, _LANE + pad_of(state, frog))
+
+
+@inlined
+def find_moves(sets: Array, strict: bool, state: Word) -> None:
+    """Leave each frog's destinations in `MOVES`, and all the pads that its chains touch in `_CHAINS`."""
+    frogs = frogs_of(sets, state)
+    occupied = frogs | load(sets, SLEEPERS)
+    open_ways = ways(occupied, load(sets, _LOCKED), strict)
+    turn = 0
+    while not is_empty(frogs):
+        some = first_of_lanes(frogs)
+        frogs ^= some
+        save(sets, _ROUNDS + turn, landings(some, open_ways, no_pads(), True))
+        turn += 1
+    turns = 0  # a byte for each lane: how many of its frogs came before
+    for frog in range(FROGS):
+        pad = pad_of(state, frog)
+        chains = load(sets, _ROUNDS + (turns >> _LANE_SHIFT[pad] & 7)) & load(sets, _LANE + pad)
+        turns += 1 << _LANE_SHIFT[pad]
+        steps = load(sets, _AROUND + pad) & ~occupied
+        save(sets, _CHAINS + frog, chains)
+        save(sets, MOVES + frog, (chains | steps) & load(sets, _ALLOWED + pad))
+
+
+@inlined
+def drop_repeats(sets: Array, state: Word) -> None:
+    """Take from `MOVES` what the search reaches sooner, or as soon by making two moves in the other order.
+
+    Of two moves that do not disturb each other, the one from the lower pad must come first.
+    """
+    origin, landing = last_move(state)
+    if origin == landing:
+        return
+    left, jumped = load(sets, _ONLY + origin), _LANE_SHIFT[origin] == _LANE_SHIFT[landing]
+    mover = 0
+    for frog in range(FROGS):
+        mover += pad_of(state, frog) < landing
+    # After a jump, `trail` holds a way back to the origin, unless the lock has closed behind the frog.
+    trail = load(sets, _CHAINS + mover) & all_if(jumped)
+    known = (not jumped) | (not is_empty(trail & left))
+    save(sets, MOVES + mover, load(sets, MOVES + mover) & ~(trail | left | load(sets, _AROUND + origin)))
+    trail |= load(sets, _ONLY + landing)
+    bridges = (
+        step(trail, 0) & step(trail, 3) | step(trail, 1) & step(trail, 4) | step(trail, 2) & step(trail, 5)
+    )
+    opened = left | load(sets, _AROUND + landing)
+    for frog in range(FROGS):
+        pad, chains = pad_of(state, frog), load(sets, _CHAINS + frog)
+        swaps = known & (pad < origin) & (frog != mover) & is_empty(bridges & load(sets, _ONLY + pad))
+        tied = trail | left | chains & whole_lanes(chains & opened)
+        save(sets, MOVES + frog, load(sets, MOVES + frog) & (tied | all_if(not swaps)))
