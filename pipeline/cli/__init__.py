@@ -19,6 +19,7 @@ from pipeline.cli import (
     puzzle,
     ratings,
     site,
+    solve,
     sudoku,
     tournament,
     train,
@@ -49,6 +50,7 @@ app.command()(train.train)
 
 app.add_typer(puzzles, name="puzzle")
 puzzles.command()(puzzle.generate)
+puzzles.command()(solve.solve)
 puzzles.command()(site.show)
 puzzles.command()(site.check)
 puzzles.command()(site.ranking)

@@ -14,7 +14,7 @@ _HUGE_PAGE = 1 << 21
 
 
 class OutOfRoom(Exception):
-    """The search would pass one of its limits."""
+    """The search would pass the limit that the text names: "memory" or "states"."""
 
 
 class Room:
@@ -26,7 +26,7 @@ class Room:
 
     def count(self, states: int) -> None:
         if self.max_states is not None and self.states + states > self.max_states:
-            raise OutOfRoom
+            raise OutOfRoom("states")
         self.states += states
 
     def zeros(self, length: int, dtype: Any) -> Array:
@@ -35,11 +35,11 @@ class Room:
         if size >= _SMALL:
             size += -size % _HUGE_PAGE
         if self.max_memory is not None and self.memory + size > self.max_memory:
-            raise OutOfRoom
+            raise OutOfRoom("memory")
         try:
             array = np.zeros(length, dtype) if size < _SMALL else np.frombuffer(_pages(size), dtype, length)
         except (MemoryError, OSError):
-            raise OutOfRoom from None
+            raise OutOfRoom("memory") from None
         self.memory += size
         weakref.finalize(array, self._release, size)
         return array

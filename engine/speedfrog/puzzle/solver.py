@@ -1,7 +1,6 @@
 """Par, with its proof status. docs/solver.md explains the method."""
 
 import time
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -30,6 +29,7 @@ class Solution:
     solution: tuple[Move, ...] | None  # the best found, if any
     states: int
     seconds: float
+    limit: str | None = None  # "memory" or "states", if bounded
 
 
 def solve(puzzle: Puzzle, max_memory: int | None = MAX_MEMORY, max_states: int | None = None) -> Solution:
@@ -41,7 +41,7 @@ def solve(puzzle: Puzzle, max_memory: int | None = MAX_MEMORY, max_states: int |
 @cache
 def warm_up() -> None:
     """Compile the solver's kernels, or load them from the cache."""
-    _solve(Puzzle([40, 50, 60], [16, 28]), Room())
+    _solve(Puzzle([60, 120]), Room())  # a long way, which takes the search through all its stages
 
 
 def moves_of(puzzle: Puzzle, way: Way) -> tuple[Move, ...]:
@@ -60,12 +60,15 @@ def _solve(puzzle: Puzzle, room: Room) -> Solution:
     if is_hopeless(puzzle):
         return Solution("unsolvable", None, None, None, 0, time.perf_counter() - began)
     search = Search(puzzle, room)
-    with suppress(OutOfRoom):
+    limit = None
+    try:
         search.run()
+    except OutOfRoom as error:
+        limit = str(error)
     moves = moves_of(puzzle, search.best) if search.best else None
     cost = room.states, time.perf_counter() - began
     if search.done and not moves:
         return Solution("unsolvable", None, None, None, *cost)
     if moves and len(moves) == search.lower_bound:
         return Solution("proven", len(moves), len(moves), moves, *cost)
-    return Solution("bounded", None, search.lower_bound, moves, *cost)
+    return Solution("bounded", None, search.lower_bound, moves, *cost, limit)

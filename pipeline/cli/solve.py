@@ -1,0 +1,50 @@
+"""`puzzle solve`."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from pipeline.cli.options import File, Json, Workers
+from pipeline.cli.output import print_json, say
+
+if TYPE_CHECKING:
+    from engine.speedfrog.puzzle.solver import Solution
+
+
+def solve(
+    file: File,
+    max_memory: Annotated[str, Option(metavar="SIZE", help="For the whole process.")] = "4GB",
+    max_states: Annotated[int | None, Option(min=0, metavar="N", help="For each puzzle's proof.")] = None,
+    workers: Workers = None,
+    json: Json = False,
+) -> None:
+    """Find each puzzle's par, with a proof or a true lower bound."""
+    from engine.errors import BadInput
+    from pipeline.executor import cores
+    from pipeline.inputs.positions import read_puzzles
+    from pipeline.puzzles.solving import parse_size, solve_all
+
+    if workers is not None and workers < 1:
+        raise BadInput(f"--workers must be at least 1, not {workers}")
+    limit = parse_size(max_memory)
+    for number, answer in enumerate(solve_all(read_puzzles(file), limit, max_states, workers or cores()), 1):
+        if json:
+            print_json(asdict(answer) | {"seconds": round(answer.seconds, 6)})
+        else:
+            say(f"Puzzle {number}: {_described(answer)}")
+
+
+def _described(answer: "Solution") -> str:
+    from engine.speedfrog.notation import format_move
+
+    moves = answer.solution or ()
+    if answer.status == "bounded":
+        best = f"{len(moves)} moves" if moves else "nothing"
+        verdict = (
+            f"bounded by the limit on {answer.limit}: par is at least {answer.lower_bound}; found {best}"
+        )
+    else:
+        verdict = f"par {answer.par}, proven" if answer.status == "proven" else "unsolvable"
+    lines = [f"{verdict} ({answer.states:,} states, {answer.seconds:.2f} s)"]
+    return "\n".join(lines + [f"{n:>4}. {format_move(move)}" for n, move in enumerate(moves, start=1)])

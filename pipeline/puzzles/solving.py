@@ -1,0 +1,79 @@
+"""Solving many puzzles on several cores, within one limit on the whole process's memory.
+
+The kernels run without the interpreter's lock, so threads will do, and the interpreter is paid for once.
+"""
+
+import logging
+import re
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from multiprocessing.pool import AsyncResult, ThreadPool
+from pathlib import Path
+
+import psutil
+
+from engine.errors import BadInput
+from engine.speedfrog.puzzle.puzzle import Puzzle
+from engine.speedfrog.puzzle.solver import Solution, solve, warm_up
+
+_SIZE = re.compile(r"([0-9]{1,15}(?:\.[0-9]{1,9})?) ?(?:([kmgt])(i?))?b?", re.IGNORECASE)
+_OVERHEAD = 12 * 10**6  # a search's small arrays, which it does not count
+_WORTH_A_THREAD = 100 * 10**6
+_AHEAD = 16  # puzzles a thread, so that one hard puzzle does not idle the other threads
+
+log = logging.getLogger(__name__)
+
+
+def parse_size(text: str) -> int:
+    """Bytes, from text like `4GB`, `1.5 GiB` or `300M`."""
+    match = _SIZE.fullmatch(text.strip())
+    if not match or not match[2] or not float(match[1]):
+        raise BadInput(f"cannot read the size {text[:40]!r}: write it like 4GB, 300MB or 1.5GiB")
+    return int(float(match[1]) * (1024 if match[3] else 1000) ** " kmgt".index(match[2].lower()))
+
+
+def solve_all(
+    puzzles: Sequence[Puzzle], max_memory: int, max_states: int | None, workers: int
+) -> Iterator[Solution]:
+    """Each puzzle's answer, in order. It is the one that the puzzle would get alone."""
+    warm_up()
+    spare = _spare_memory(max_memory)
+    threads = min(workers, len(puzzles), spare // _WORTH_A_THREAD)
+    if threads < 2:
+        yield from (solve(puzzle, spare - _OVERHEAD, max_states) for puzzle in puzzles)
+        return
+    waiting = deque(puzzles)
+    running: deque[tuple[Puzzle, AsyncResult[Solution]]] = deque()
+    with ThreadPool(threads) as pool:
+        while waiting or running:
+            while waiting and len(running) < _AHEAD * threads:
+                task = waiting.popleft(), spare // threads - _OVERHEAD, max_states
+                running.append((task[0], pool.apply_async(solve, task)))
+            puzzle, result = running.popleft()
+            answer = result.get()
+            if answer.limit == "memory":  # its share was too small: once the others are done, it gets all
+                for _, other in running:
+                    other.wait()
+                answer = solve(puzzle, spare - threads * _OVERHEAD, max_states)
+            yield answer
+
+
+def _spare_memory(max_memory: int) -> int:
+    """What the searches may use: the limit less the program itself, and no more than the machine has free."""
+    used = psutil.Process().memory_info().rss
+    if used + _OVERHEAD >= max_memory:
+        log.warning("The solver needs %d MB before it starts, so nothing is left for proofs.", used // 10**6)
+    return min(max_memory - used, _free_memory() * 9 // 10)
+
+
+def _free_memory() -> int:
+    free = [psutil.virtual_memory().available]
+    # In a container, or under systemd, the limit that kills is a control group's.
+    with suppress(OSError):
+        own = Path("/sys/fs/cgroup" + Path("/proc/self/cgroup").read_text().rpartition("::")[2].strip())
+        for group in (own, *own.parents):
+            with suppress(OSError, ValueError):  # "max" is no limit
+                anonymous = int((group / "memory.stat").read_text().split()[1])
+                free.append(int((group / "memory.max").read_text()) - anonymous)
+    return min(free)
