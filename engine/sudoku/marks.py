@@ -36,11 +36,15 @@ def place(marks: Array, cell: int, symbol: int) -> None:
 @kernel
 def mark(marks: Array, cells: Array) -> None:
     """Set `marks` from a grid's cells."""
+    empty = 0
     for each in range(len(marks)):
-        marks[each] = (1 << len(cells)) - 1
+        marks[each] = -1
     for cell in range(len(cells)):
-        if cells[cell]:
-            place(marks, cell, cells[cell])
+        empty |= (cells[cell] == 0) << cell
+        marks[cells[cell]] &= ~PEERS[len(marks) - 1, cell]  # an empty cell spoils only marks[0]
+    marks[0] = empty
+    for symbol in range(1, len(marks)):
+        marks[symbol] &= empty
 
 
 @inlined

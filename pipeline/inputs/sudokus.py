@@ -28,7 +28,7 @@ class _Keys(BaseModel):
 
 def read_sudokus(file: str | Path) -> list[Grid]:
     text = read_text(file, MAX_BYTES)
-    if text.lstrip().startswith(("{", "[")):
+    if re.search(r"^[ \t]*[{[]", text, re.MULTILINE):
         return parse_objects(text, file_name(file), _Keys, _Keys.grid)
     with located(file_name(file)):
         if grids := list(_from_text(text)):
