@@ -12,6 +12,8 @@ from typing import Any, TypeVar
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -40,9 +42,21 @@ def _compile(function: F, **options: bool) -> F:
     theirs = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(folder / _fingerprint(function.__module__)) if folder else theirs
     try:
-        return numba.njit(cache=folder is not None, nogil=True, error_model="numpy", **options)(function)
+        compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
+        if folder:
+            compiled._cache = _QuickCache(function)
+        return compiled
     finally:
         numba.config.CACHE_DIR = theirs
+
+
+class _QuickCache(FunctionCache):  # type: ignore[misc]
+    """Loads machine code without first loading the compiler, and SciPy with it, as Numba's own cache does."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
 
 @cache
