@@ -14,16 +14,13 @@ from engine.errors import BadInput
 from engine.game import Game
 from engine.speedfrog.scoring import after_undos
 from pipeline.dailies import DAILIES
-from pipeline.errors import RunFailed
+from pipeline.errors import MALFORMED, RunFailed
 from pipeline.games import make_game
 from pipeline.progress import progress
 from pipeline.store.files import read_rows
 from pipeline.store.games import read_volume, to_record, volumes
 from pipeline.store.schemas import MATCHES, SEATS, SOLOS, YEARLY, Table
 from pipeline.store.store import Row, Store
-
-# What a row with missing or absurd values can raise when it is replayed.
-_MALFORMED = (ValueError, TypeError, LookupError, AttributeError, OverflowError)
 
 Faults = Callable[[Row, bool], Iterator[str]]
 
@@ -76,7 +73,7 @@ def _check_year(
         for key, row in zip(keys, rows, strict=True):
             try:
                 yield from (f"{file}: {key}: {fault}" for fault in faults(row, prove))
-            except _MALFORMED as error:
+            except MALFORMED as error:
                 yield f"{file}: {key}: {error}"
             advance(1)
 
@@ -93,7 +90,7 @@ def _check_volume(store: Store, volume: str, numbers: dict[str, list[np.ndarray]
     for match in (row for batch in matches.to_batches(500) for row in batch.to_pylist()):
         try:
             _replay(match, by_game[match["match_id"]])
-        except _MALFORMED as error:
+        except MALFORMED as error:
             files = " and ".join(str(store.folder / table.name / volume) for table in (MATCHES, SEATS))
             yield f"{files}: {match['match_id']} does not replay: {error}"
 

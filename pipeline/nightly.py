@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from pathlib import Path
 
 from engine.errors import BadInput
 from pipeline.config import NightlySettings, Settings
 from pipeline.dailies import DAILIES, Daily, days_from
 from pipeline.errors import RunFailed
 from pipeline.rating.pools import Pool, rate_pools, store_ratings
+from pipeline.report.pages import write_report
 from pipeline.store.store import Store
 from pipeline.tournament.run import Tally, plan_tournament, play_tournament
 from pipeline.work import working
@@ -26,6 +28,7 @@ class Night:
     new_days: dict[str, list[date]] = field(default_factory=dict)  # by table
     tournaments: dict[str, Tally] = field(default_factory=dict)
     pools: list[Pool] = field(default_factory=list)
+    report: Path | None = None
     failures: list[str] = field(default_factory=list)
 
 
@@ -47,6 +50,8 @@ def run_nightly(settings: Settings, night: Night) -> None:
             night.pools = rate_pools(writer, settings.ratings.anchor, settings.ratings.prior)
             played = {tally.pool for tally in night.tournaments.values()}
             store_ratings(writer, [pool for pool in night.pools if pool.name in played], day)
+        with _step(night, "report"):
+            night.report = write_report(writer, settings, day, night.pools, night.failures).file
         if night.failures:
             raise RunFailed("\n".join(night.failures))
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from engine.speedfrog.notation import Move
 from engine.speedfrog.position import Position
 from engine.speedfrog.rules import Rules
+from engine.speedfrog.scoring import UNDO_COST
 from engine.sudoku.grid import Grid
 from engine.sudoku.solver import solve
 from pipeline.games import speedfrog_rules
@@ -35,6 +36,9 @@ class Stone(NamedTuple):
     cell: int
     symbol: int
     right: bool
+
+    def told(self, grid: Grid) -> str:
+        return f"{self.symbol} in {grid.where(self.cell)}{'' if self.right else ' (wrong)'}"
 
 
 class GridTurn(NamedTuple):
@@ -84,5 +88,18 @@ def grid_turns(game: Row, seats: Sequence[Row]) -> list[GridTurn]:
     return turns
 
 
-def fault_of(seat: Row) -> str:
-    return f"{seat['fault'].replace('_', ' ')} on turn {seat['fault_turn'] + 1}" if seat["fault"] else ""
+def final_points(game: Row, seat: Row) -> int:
+    """In a solo game, the player's are those after the undos."""
+    return game["points"] if seat["seat"] == game.get("seat") else seat["points"]
+
+
+def remarks(game: Row, seat: Row) -> str:
+    """What explains a seat's result, if anything does."""
+    notes = []
+    if seat["fault"]:
+        notes.append(f"{seat['fault'].replace('_', ' ')} on turn {seat['fault_turn'] + 1}")
+    if seat["blocked"]:
+        notes.append("goal blocked")
+    if seat["seat"] == game.get("seat") and game["undos"]:
+        notes.append(f"{seat['points']} points less {UNDO_COST * game['undos']} for undos")
+    return ", ".join(notes)

@@ -1,5 +1,6 @@
 """Is all well? Quick enough for a monitor to ask every minute."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import count
@@ -19,8 +20,9 @@ class Status:
     problems: list[str]
 
 
-def read_status(store: Store, settings: Settings, today: date) -> Status:
-    ahead, problems, runs = {}, [], []
+def read_status(store: Store, settings: Settings, today: date, runs: Sequence[Row] = ()) -> Status:
+    """`runs` stand in for the stored ones."""
+    ahead, problems = {}, []
     for table in (PUZZLES, SUDOKUS):
         try:
             days = set(store.read(table, ["date"])["date"].to_pylist())
@@ -32,7 +34,7 @@ def read_status(store: Store, settings: Settings, today: date) -> Status:
         if ahead[table.name] < settings.nightly.low_days and (days or table is PUZZLES):
             problems.append(f"{table.name} are running low: {ahead[table.name]} days from {today} on")
     try:
-        runs = read_runs(store)
+        runs = runs or read_runs(store)
     except RunFailed as error:
         problems.append(str(error))
     # A tournament that went well must not hide the night that did not.

@@ -36,6 +36,7 @@ sudokus = _group("Generate, print and solve Sudoku Junior puzzles.")
 bots = _group("List, test and serve bots.")
 
 app.command()(operate.nightly)
+app.command()(operate.report)
 app.command()(operate.status)
 app.command()(operate.audit)
 app.command()(tournament.tournament)

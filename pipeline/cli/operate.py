@@ -1,4 +1,4 @@
-"""The operator's commands: `nightly`, `status` and `audit`."""
+"""The operator's commands: `nightly`, `report`, `status` and `audit`."""
 
 from datetime import timedelta
 from typing import TYPE_CHECKING, Annotated
@@ -34,9 +34,8 @@ def nightly(
     finally:
         if json:
             games = {name: tally.played for name, tally in night.tournaments.items()}
-            print_json(
-                {"date": night.day, "new_days": night.new_days, "games": games, "failures": night.failures}
-            )
+            done = {"date": night.day, "new_days": night.new_days, "games": games, "report": night.report}
+            print_json(done | {"failures": night.failures})
         else:
             _print_night(night, settings)
 
@@ -58,6 +57,22 @@ def _print_night(night: "Night", settings: "Settings") -> None:
         if any(tally.pool == pool.name for tally in night.tournaments.values()):
             say()
             print_pool(pool, json=False, brief=True)
+    if night.report:
+        say(f"Report: {night.report}")
+
+
+def report(day: Today = None, data: Data = None, config: Config = None, json: Json = False) -> None:
+    """Write the report as static HTML. Exit 1 if part of the store cannot be read."""
+    from pipeline.report.pages import write_report
+    from pipeline.store.store import Store
+
+    settings = settings_from(config, data=data)
+    written = write_report(Store(settings.data), settings, settings.day(day))
+    if json:
+        print_json({"report": written.file, "problems": written.damage})
+    else:
+        say(f"Report: {written.file}")
+    raise Exit(bool(written.damage))
 
 
 def status(day: Today = None, data: Data = None, config: Config = None, json: Json = False) -> None:

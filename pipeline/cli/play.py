@@ -14,7 +14,7 @@ from pipeline.cli import options
 from pipeline.cli.options import Config, Data, Json, given, settings_from
 from pipeline.cli.output import print_json, print_table, say
 from pipeline.cli.site import find_puzzle, in_words
-from pipeline.errors import RunFailed
+from pipeline.errors import MALFORMED, RunFailed
 
 if TYPE_CHECKING:
     from pipeline.config import Settings
@@ -175,7 +175,7 @@ def replay(
         return
     try:
         film = Replay(game, seats)
-    except (LookupError, ValueError):
+    except MALFORMED:
         raise RunFailed(f"the game {match!r} is damaged: run speedfrog audit") from None
     if turn is not None and not 0 <= turn <= film.turns:
         raise BadInput(f"there is no turn {turn}: the game has {film.turns}")

@@ -64,8 +64,7 @@ def print_pool(pool: "Pool", json: bool, only: Collection[str] | None = None, br
         for row in rows:
             print_json(row._asdict() | {"pool": pool.name, "anchor": pool.anchor})
         return
-    names = [row.bot for row in pool.standings]
-    labels = {row.identity: row.bot if names.count(row.bot) == 1 else row.identity for row in pool.standings}
+    labels = pool.labels
     cells = [
         (
             labels[row.identity],

@@ -10,11 +10,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.errors import BadInput
-from pipeline.inputs.text import file_name, located, plain_name, read_text
+from pipeline.inputs.text import MAX_BYTES, file_name, located, plain_name, read_text
 
 MAX_ROWS = 10_000_000
 HEADER_WITHIN = 50  # lines
 _SEPARATORS = ",;\t|"
+
+# One overlong cell is the trouble of its row, not of the whole file.
+csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
 
 
 class Row(NamedTuple):

@@ -50,6 +50,12 @@ class Pool:
     blocked_games: int = 0  # in which a clan was left too few goal pads
     faults: dict[tuple[str, str], int] = field(default_factory=dict)  # by identity and kind
 
+    @property
+    def labels(self) -> dict[str, str]:
+        """What to call each identity: its bot's name, unless several have had that name."""
+        names = Counter(row.bot for row in self.standings)
+        return {row.identity: row.bot if names[row.bot] == 1 else row.identity for row in self.standings}
+
 
 def rate_results(name: str, results: Results, anchor: str, prior: float | None = None) -> Pool:
     """Where `anchor` has not played, the first bot by name is the anchor."""

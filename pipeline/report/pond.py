@@ -8,7 +8,7 @@ from engine.speedfrog.board import NEIGHBOURS, PADS, centre, rotated
 
 SPACING = 40  # between neighbours
 _RADIUS = 17
-_NOTCH = 16  # degrees to either side
+_NOTCH = 13  # degrees to either side
 
 XY = [(round(SPACING * x), round(SPACING * y)) for x, y in map(centre, PADS)]
 
@@ -26,7 +26,7 @@ def lilies(pads: Iterable[int]) -> str:
         (x, y), turn = XY[pad], pad * 137.5
         inner, start, end = (
             f"{x + radius * cos(radians(angle)):.1f} {y + radius * sin(radians(angle)):.1f}"
-            for radius, angle in ((10, turn), (_RADIUS, turn + _NOTCH), (_RADIUS, turn - _NOTCH))
+            for radius, angle in ((12, turn), (_RADIUS, turn + _NOTCH), (_RADIUS, turn - _NOTCH))
         )
         outlines.append(f"M{inner}L{start}A{_RADIUS} {_RADIUS} 0 1 1 {end}Z")
     return "".join(outlines)

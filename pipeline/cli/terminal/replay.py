@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from engine.speedfrog.position import Position
-from engine.speedfrog.scoring import UNDO_COST
 from engine.sudoku.grid import Grid
 from pipeline.cli.output import print_table
 from pipeline.cli.terminal import board
 from pipeline.cli.terminal.prompt import ask
-from pipeline.replays import END_REASONS, fault_of, grid_turns, pond_turns, rules_of
+from pipeline.replays import END_REASONS, final_points, grid_turns, pond_turns, remarks, rules_of
 from pipeline.store.store import Row
 from pipeline.sudoku.drawing import grid_text
 
@@ -35,11 +34,10 @@ class _GridFilm:
         self.lines = []
         for turn in turns:
             told = [
-                (f"{board.LETTERS[seat]} tries " if seat != turn.seat else "")
-                + f"{symbol} at r{cell // grid.size + 1}c{cell % grid.size + 1}{'' if right else ' (wrong)'}"
-                for seat, cell, symbol, right in turn.stones
+                f"{board.LETTERS[stone.seat]} tries " * (stone.seat != turn.seat) + stone.told(grid)
+                for stone in turn.stones
             ]
-            self.lines.append((turn.round, turn.seat, ", ".join(told) or "no stone"))
+            self.lines.append((turn.round, turn.seat, "; ".join(told) or "no stone"))
 
     def picture(self, turn: int) -> Text:
         return Text(grid_text(self._grids[turn]))
@@ -83,7 +81,7 @@ class Replay:
 
 
 def show_result(game: Row, seats: Sequence[Row]) -> None:
-    """The closing table. In a solo game, the player's points are those after the undos."""
+    """The closing table."""
     reason = game["end_reason"]
     board.show("", f"End after {board.plural(game['rounds'], 'round')}: {END_REASONS[reason]} ({reason}).")
     rows = [
@@ -91,20 +89,11 @@ def show_result(game: Row, seats: Sequence[Row]) -> None:
             seat["place"],
             board.LETTERS[seat["seat"]],
             seat["bot"],
-            game["points"] if seat["seat"] == game.get("seat") else seat["points"],
+            final_points(game, seat),
             seat["own_moves"],
             seat["remaining"],
-            _note(game, seat),
+            remarks(game, seat),
         ]
         for seat in sorted(seats, key=lambda seat: seat["place"])
     ]
     print_table(["place", "seat", "player", "points", "moves", "remaining", ""], rows)
-
-
-def _note(game: Row, seat: Row) -> str:
-    notes = [fault_of(seat), "goal blocked" * seat["blocked"]]
-    if seat["seat"] == game.get("seat") and game["undos"]:
-        notes.append(
-            f"{seat['points']} less {UNDO_COST * game['undos']} for {board.plural(game['undos'], 'undo')}"
-        )
-    return ", ".join(filter(None, notes))

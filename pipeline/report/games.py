@@ -1,0 +1,99 @@
+"""A few games that are worth watching."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from typing import NamedTuple
+
+import pandas as pd
+import pyarrow.compute as pc
+from markupsafe import Markup
+
+from engine.speedfrog.rules import Rules
+from engine.sudoku.grid import Grid
+from pipeline.rating.pools import Pool
+from pipeline.replays import Stone, grid_turns, pond_turns, rules_of
+from pipeline.report.reading import Reader
+from pipeline.store.games import read_volume, volumes
+from pipeline.store.schemas import SOLOS
+from pipeline.store.store import Row
+from pipeline.sudoku.drawing import grid_svg
+
+MAX_GAMES = 12
+_VOLUMES = 2  # the last may have only just begun
+_SOLOS = 2
+
+
+class Film(NamedTuple):
+    """A game to play back: on the pond under `rules`, or else on `grid` with `stones`."""
+
+    why: str
+    game: Row
+    seats: Sequence[Row]
+    turns: list[Row]  # for the script
+    rules: Rules | None = None
+    grid: Markup | None = None
+    stones: Sequence[Stone] = ()
+
+
+def pick_films(reader: Reader, pools: Sequence[Pool], played: dict[str, date]) -> list[Film]:
+    """`played` is each tournament's date."""
+    picked: list[tuple[str, Row, list[Row]]] = []
+    with reader.trying("The games"):
+        picked += _bots_games(reader, pools, played)
+    picked += [("Solo game", game, game["seats"]) for game in reader.read(SOLOS)[-_SOLOS:].to_pylist()]
+    films = []
+    for why, game, seats in picked:
+        with reader.trying(f"The game {game['match_id']}"):
+            films.append(_film(why, game, seats))
+    return films
+
+
+def _bots_games(
+    reader: Reader, pools: Sequence[Pool], played: dict[str, date]
+) -> Iterator[tuple[str, Row, list[Row]]]:
+    recent = [read_volume(reader.store, name) for name in volumes(reader.store)[-_VOLUMES:]]
+    if not any(len(volume.matches) for volume in recent):
+        return
+    games = pd.concat(volume.matches.select(["match_id", "pool"]).to_pandas() for volume in recent)
+    seats = pd.concat(volume.seats.to_pandas() for volume in recent).merge(games, on="match_id")
+    for wanted, why in list(_picks(seats, pools, played).items())[: MAX_GAMES - _SOLOS]:
+        for volume in recent:
+            game, rows = (table.filter(pc.equal(table["match_id"], wanted)).to_pylist() for table in volume)
+            if game:
+                yield why, game[0], rows
+
+
+def _picks(seats: pd.DataFrame, pools: Sequence[Pool], played: dict[str, date]) -> dict[str, str]:
+    """Each game's `match_id` with the reason to show it. Later games come first, then stronger bots."""
+    elos = {(pool.name, row.identity): row.elo for pool in pools for row in pool.standings}
+    seats = seats.assign(
+        elo=[
+            elos.get(key, 0.0) for key in zip(seats["pool"].tolist(), seats["identity"].tolist(), strict=True)
+        ],
+        day=seats["tournament"].map({name: day.toordinal() for name, day in played.items()}),
+        failed=seats["fault"].notna(),
+    )
+    how = {"pool": "first", "day": "max", "elo": "sum", "failed": "any", "blocked": "any"}
+    games = seats.groupby("match_id").agg(how).sort_values(["day", "elo"], ascending=False, kind="stable")
+    sound = games[~games["failed"]].groupby("pool", sort=False)
+    reasons = {
+        "Top table": sound.head(1),
+        "A fault": games[games["failed"]].head(1),
+        "A blocked goal": games[games["blocked"] & ~games["failed"]].head(1),
+        "Also played": games.drop_duplicates(["pool", "elo"]).groupby("pool").head(3),
+    }
+    picks: dict[str, str] = {}
+    for why, rows in reasons.items():
+        for match_id in rows.index[: MAX_GAMES // 2]:
+            picks.setdefault(match_id, why)
+    return picks
+
+
+def _film(why: str, game: Row, seats: Sequence[Row]) -> Film:
+    if game["game"] != "sudoku":
+        paths = [{"seat": turn.seat, "path": turn.move} for turn in pond_turns(game)]
+        return Film(why, game, seats, paths, rules=rules_of(game))
+    turns, givens = grid_turns(game, seats), Grid.parse(game["setup"])
+    told = [{"seat": turn.seat, "stones": [stone.told(givens) for stone in turn.stones]} for turn in turns]
+    stones = [stone for turn in turns for stone in turn.stones]
+    return Film(why, game, seats, told, grid=Markup(grid_svg(str(givens), givens=str(givens))), stones=stones)

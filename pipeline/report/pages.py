@@ -1,0 +1,84 @@
+"""Writing the report. Each page holds all that it needs, so any mix of old and new pages works."""
+
+import logging
+import os
+from collections.abc import Sequence
+from datetime import UTC, date, datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pipeline.config import Settings
+from pipeline.rating.pools import Pool, rate_pools
+from pipeline.report.days import read_calendar, read_sudokus
+from pipeline.report.games import pick_films
+from pipeline.report.ratings import view_pools
+from pipeline.report.reading import Reader
+from pipeline.report.render import render
+from pipeline.status import read_status
+from pipeline.store.folders import publish_texts
+from pipeline.store.runs import read_runs
+from pipeline.store.schemas import TOURNAMENTS
+from pipeline.store.store import Row, Store
+
+PAGES = {
+    "index": "Overview",
+    "puzzles": "Puzzles",
+    "ratings": "Ratings",
+    "games": "Games",
+    "sudokus": "Sudokus",
+    "runs": "Runs",
+}
+MAX_RUNS = 30
+
+log = logging.getLogger(__name__)
+
+
+class Report(NamedTuple):
+    file: Path  # the first page
+    damage: list[str]  # what could not be read. Every page names it.
+
+
+def write_report(
+    store: Store,
+    settings: Settings,
+    today: date,
+    pools: Sequence[Pool] = (),
+    failures: Sequence[str] | None = None,
+) -> Report:
+    """A run that ends with the report hands over its `pools`, and its `failures` to be shown as ended."""
+    reader = Reader(store)
+    with reader.trying("The ratings"):
+        pools = pools or rate_pools(store, settings.ratings.anchor, settings.ratings.prior)
+    values = _contents(reader, pools, today)
+    runs: list[Row] = []
+    with reader.trying("The runs"):
+        runs = [run if failures is None else _as_ended(run, failures) for run in read_runs(store)]
+    status = read_status(store, settings, today, runs)
+    values |= {"runs": runs[::-1][:MAX_RUNS], "status": status, "today": today, "now": datetime.now(UTC)}
+    values |= {"damage": reader.damage, "problems": [p for p in status.problems if p not in reader.damage]}
+    texts = {"ratings.svg": str(values["views"][0].chart)} if values["views"] else {}
+    for page in reversed(PAGES):  # the way in comes last, so its links lead somewhere from the first
+        texts[f"{page}.html"] = render(f"{page}.html", page=page, pages=PAGES, **values)
+    for note in reader.damage:
+        log.warning("Left out of the report: %s", note)
+    publish_texts(store.folder / "report", texts)
+    return Report(store.folder / "report" / "index.html", reader.damage)
+
+
+def _contents(reader: Reader, pools: Sequence[Pool], today: date) -> dict[str, Any]:
+    tournaments = reader.read(TOURNAMENTS, ["date", "tournament", "pool"]).drop_null().sort_by("date")
+    played = tournaments.to_pylist()
+    return {
+        "pools": pools,
+        "views": view_pools(reader, pools, {row["pool"]: row["date"] for row in played}),
+        "films": pick_films(reader, pools, {row["tournament"]: row["date"] for row in played}),
+        "calendar": read_calendar(reader, today),
+        "sudokus": read_sudokus(reader, today),
+    }
+
+
+def _as_ended(run: Row, failures: Sequence[str]) -> Row:
+    if run["status"] != "running" or run["pid"] != os.getpid():
+        return run
+    error = "\n".join(failures) or None
+    return run | {"status": "failed" if failures else "ok", "error": error, "finished": datetime.now(UTC)}
