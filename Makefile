@@ -42,8 +42,10 @@ $(BIN)/python:
 
 .venv/.installed: pyproject.toml $(PINS) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint $(PINS) --editable .
+	@$(BIN)/python -m compileall -q engine pipeline
 	@touch $@
 
 .venv/.dev: pyproject.toml $(PINS) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint $(PINS) --editable '.[dev]'
+	@$(BIN)/python -m compileall -q engine pipeline
 	@touch $@ .venv/.installed

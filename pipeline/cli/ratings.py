@@ -96,7 +96,8 @@ def _print_details(pool: "Pool", labels: dict[str, str]) -> None:
         seats = ", ".join(f"{score:.1%}" for score in pool.seat_scores)
         say(f"\nScore by seat: {seats}. The starter: {pool.starter_score:.1%}.")
         reasons = ", ".join(f"{reason} {count:,}" for reason, count in pool.end_reasons.items())
-        say(f"End reasons: {reasons}. Games with a blocked goal: {pool.blocked_games:,}.")
+        blocked = f" Games with a blocked goal: {pool.blocked_games:,}." if pool.blocked_games else ""
+        say(f"End reasons: {reasons}.{blocked}")
     for (identity, kind), count in pool.faults.items():
         if identity in labels:
             say(f"Faults of {labels[identity]}: {kind} {count:,}.")

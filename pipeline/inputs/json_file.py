@@ -65,7 +65,7 @@ def _values(text: str) -> Iterator[tuple[str, Any]]:
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for key, value in pairs:
-        if values.setdefault(key, value) != value:
+        if values.setdefault(key, value) is not value and values[key] != value:
             raise BadInput(f"the key {key!r} is given twice")
     return values
 
