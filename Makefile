@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PINS := configs/pins.txt
-BENCHES ?= perft games solver sudoku calibration scale
+BENCHES ?= perft games solver sudoku site calibration scale
 
 .PHONY: run test install lint bench kills installs pins clean
 

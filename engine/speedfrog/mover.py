@@ -1,7 +1,7 @@
 """One clan's turn, in plain Python terms: which moves it has, and why another is not among them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -9,9 +9,9 @@ import numpy as np
 from engine.errors import IllegalMove
 from engine.intrinsics import Array
 from engine.jit import kernel
-from engine.speedfrog.bitboard import load, pack
+from engine.speedfrog.bitboard import SPOT, has, load, pack
 from engine.speedfrog.board import HOPS, NEIGHBOURS, PADS
-from engine.speedfrog.movegen import MAX_MOVES, MAX_PATH, list_moves, trace
+from engine.speedfrog.movegen import MAX_MOVES, MAX_PATH, destinations, list_moves, trace
 from engine.speedfrog.notation import Move
 
 
@@ -59,15 +59,17 @@ class Mover:
             raise IllegalMove(f"pad {end} is taken")
         if len(move) > 2:
             self._follow(move)
-        if path := self._path(origin, end):
+        if path := self._path(origin, end, self.goal):
             return path
-        if replace(self, goal=frozenset())._path(origin, end):
+        if self._path(origin, end, frozenset()):
             raise IllegalMove(f"a frog may not leave the goal, as it must to get from {origin} to {end}")
         raise IllegalMove(f"no step or jump leads from {origin} to {end}")
 
-    def _path(self, origin: int, end: int) -> Move:
-        alone = replace(self, frogs=frozenset([origin]), others=self.others | self.frogs)
-        return next((move for move in alone.moves() if move[-1] == end), ())
+    def _path(self, origin: int, end: int, goal: frozenset[int]) -> Move:
+        occupied, strict, chain = self.frogs | self.others, self.goal_lock == "strict", self.jumps == "chain"
+        path, layers = np.empty(MAX_PATH, np.uint8), np.empty((MAX_PATH, 4), np.uint64)
+        length = _find_path(pack(occupied), pack(goal), strict, chain, int(origin), int(end), layers, path)
+        return tuple(path[:length].tolist())
 
     def _follow(self, chain: Sequence[int]) -> None:
         """A written path need not be the shortest, but each of its hops must be real."""
@@ -96,3 +98,13 @@ def _list_paths(
     for i in range(n):
         lengths[i] = trace(int(np.int64(moves[i])), occupied, goal, strict, layers, paths[i])
     return n
+
+
+@kernel
+def _find_path(
+    occupied: Array, goal: Array, strict: bool, chain: bool, origin: int, end: int, layers: Array, path: Array
+) -> int:
+    """The number of pads written to `path`: none if the move is not legal."""
+    if not has(destinations(SPOT[origin], load(occupied, 0), load(goal, 0), strict, chain), SPOT[end]):
+        return 0
+    return trace(SPOT[origin] << 8 | SPOT[end], load(occupied, 0), load(goal, 0), strict, layers, path)

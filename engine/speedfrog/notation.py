@@ -26,7 +26,10 @@ def parse_move(text: str) -> Move:
 
 def split_moves(text: str) -> list[str]:
     """The moves in a line, each still as text. Spaces, commas or semicolons stand between them."""
-    return _DASH.sub("-", " ".join(text.replace(",", " ").replace(";", " ").split())).split()
+    words = text.replace(",", " ").replace(";", " ").split()
+    line = " ".join(words)
+    tidy = line.isascii() and " -" not in line and "- " not in line  # as most are, and the search is slow
+    return words if tidy else _DASH.sub("-", line).split()
 
 
 def format_move(move: Sequence[int]) -> str:

@@ -3,6 +3,8 @@
 import csv
 import io
 import logging
+import sys
+from json import dumps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
@@ -134,16 +136,18 @@ def ranking(
         log.warning("\n".join(f"line {line}, {player!r}: {reason}" for line, player, reason in rejected))
     if table:
         _write(table, _as_csv(entries))
+    # In one piece, and not as a Rich table: that takes a minute over a hundred thousand players.
     if json:
-        for entry in entries:
-            print_json(entry._asdict())
+        sys.stdout.write("".join(f"{dumps(entry._asdict())}\n" for entry in entries))
         return
-    # Not a Rich table: that takes a minute over a hundred thousand players.
-    say(f"{title}: par {challenge.par}, computer {challenge.computer_moves}\n\n  rank  moves  result  player")
-    for rank, player, count, beat_computer, reached_par in entries:
-        result = "par" if reached_par else "beat" if beat_computer else "solved"
-        say(f"{rank:>6}  {count:>5}  {result:<6}  {' '.join(player.split())}")
+    say(f"{title}: par {challenge.par}, computer {challenge.computer_moves}\n")
+    say("\n".join(["  rank  moves  result  player", *map(_as_line, entries)]))
     say(f"\nPlayers ranked: {len(entries):,}. Rows rejected: {len(rejected):,}.")
+
+
+def _as_line(entry: "Entry") -> str:
+    result = "par" if entry.reached_par else "beat" if entry.beat_computer else "solved"
+    return f"{entry.rank:>6}  {entry.moves:>5}  {result:<6}  {' '.join(entry.player.split())}"
 
 
 def _as_csv(entries: "list[Entry]") -> str:

@@ -37,9 +37,10 @@ def read_rows(file: str | Path, columns: Sequence[str], optional: Sequence[str] 
             raise BadInput(f"line {above}: there are two columns named {repeated[0]!r}")
         if text.count("\n") > MAX_ROWS:
             raise BadInput(f"has more rows than the limit of {MAX_ROWS:,}")
+        initials = [name[:1] for name in header]
         for line, cells in _records(text, above, separator):
-            repeats_header = plain_name(cells[0]) == header[0] and list(map(plain_name, cells)) == header
-            if not repeats_header:
+            # A repeated header is left out. Its initials are much quicker to compare than its names.
+            if [cell[:1].lower() for cell in cells] != initials or list(map(plain_name, cells)) != header:
                 found = {name: cells[at] if at < len(cells) else "" for name, at in wanted.items()}
                 yield Row(line, found, any(cells[len(header) :]))
 

@@ -1,8 +1,9 @@
 """Refereeing a player's attempt at a puzzle, from its moves alone."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -71,7 +72,7 @@ class Pond:
             raise IllegalMove("there is no passing in a puzzle")
         return self._mover().judge(move)
 
-    def after(self, moves: Iterable[Move]) -> "Pond":
+    def after(self, moves: Iterable[Sequence[int]]) -> "Pond":
         """The pond after legal moves."""
         frogs = set(self.frogs)
         for move in moves:
@@ -87,8 +88,8 @@ class Pond:
 
 def check(challenge: Challenge, attempt: Attempt) -> Verdict:
     """Referee an attempt. One that cannot be read is a `NotationError`."""
-    puzzle, moves = challenge.puzzle, read_moves(attempt)
-    script = b"".join([bytes((len(move), *move)) for move in moves])
+    puzzle, moves = challenge.puzzle, _packed(attempt)
+    script = b"".join(moves)
     legal, outside = _play(_sets(puzzle), puzzle.goal_lock == "strict", np.frombuffer(script, np.uint8))
     error = _objection(puzzle, moves, legal) if legal < len(moves) else None
     solved = not outside and not error
@@ -106,40 +107,50 @@ def check(challenge: Challenge, attempt: Attempt) -> Verdict:
 
 
 def read_moves(attempt: Attempt) -> list[Move]:
-    if isinstance(attempt, bytes) or not isinstance(attempt, Iterable):
+    return [tuple(move[1:]) for move in _packed(attempt)]
+
+
+def _packed(attempt: Attempt) -> list[bytes]:
+    """Each move as the kernel reads it: its length, and then its pads."""
+    if isinstance(attempt, str):
+        attempt = split_moves(attempt)
+    elif isinstance(attempt, bytes | Mapping) or not isinstance(attempt, Iterable):
         raise NotationError(f"an attempt is text or a list of moves, not {repr(attempt)[:40]}")
-    moves: list[Move] = []
-    for number, move in enumerate(split_moves(attempt) if isinstance(attempt, str) else attempt, start=1):
-        if number > MAX_MOVES:
-            raise NotationError(f"an attempt has at most {MAX_MOVES:,} moves")
-        try:
-            moves.append(_parsed(move) if isinstance(move, str) else _path(move))
-        except NotationError as error:
-            raise NotationError(f"move {number}: {error}") from None
+    moves: list[bytes] = []
+    try:
+        for move in islice(attempt, MAX_MOVES + 1):
+            moves.append(_packed_text(move) if isinstance(move, str) else _packed_path(move))
+    except NotationError as error:
+        raise NotationError(f"move {len(moves) + 1}: {error}") from None
+    if len(moves) > MAX_MOVES:
+        raise NotationError(f"an attempt has at most {MAX_MOVES:,} moves")
     return moves
 
 
-_parsed = lru_cache(maxsize=2**14)(parse_move)
+@lru_cache(maxsize=2**14)
+def _packed_text(move: str) -> bytes:
+    return _packed_path(parse_move(move))
 
 
-def _path(move: object) -> Move:
+def _packed_path(move: object) -> bytes:
     if (
         isinstance(move, list | tuple)
         and len(move) != 1
         and len(move) <= len(PADS)
         and all(type(pad) is int and pad in PADS for pad in move)
     ):
-        return tuple(move)
+        return bytes((len(move), *move))
     raise NotationError(f"a move is two or more pads, numbered 0 to 120, not {repr(move)[:40]}")
 
 
-def _objection(puzzle: Puzzle, moves: Sequence[Move], legal: int) -> str:
+def _objection(puzzle: Puzzle, moves: Sequence[bytes], legal: int) -> str:
     """Which rule the first move after the legal ones breaks."""
+    *before, move = [packed[1:] for packed in moves[: legal + 1]]
     try:
-        Pond.of(puzzle).after(moves[:legal]).judge(moves[legal])
+        Pond.of(puzzle).after(before).judge(move)
     except IllegalMove as error:
-        return f"move {legal + 1}, {format_move(moves[legal])}: {error}"
-    raise AssertionError(f"the referee refused the legal move {moves[legal]}")
+        return f"move {legal + 1}, {format_move(move)}: {error}"
+    raise AssertionError(f"the referee refused the legal move {format_move(move)}")
 
 
 @lru_cache(maxsize=64)
