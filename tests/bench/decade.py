@@ -1,4 +1,4 @@
-"""`status` and `nightly` with ten years of nights in the store. One real night is copied to every date."""
+"""`status`, `report` and `nightly` with ten years of nights stored. One real night is copied to each date."""
 
 import tempfile
 from datetime import date, timedelta
@@ -55,6 +55,11 @@ if __name__ == "__main__":
         report("Games in ten years of default nights", simulate(data))
         report("The store", sum(file.stat().st_size for file in Path(data).rglob("*")) / 2**20, unit="MB")
         report("status", measured([*COMMAND, "status", *options]).seconds, at_most=2, unit="s")
+        written = measured([*COMMAND, "report", *options])
+        report("report", written.seconds, at_most=10, unit="s")
+        report(
+            "Its pages", sum(page.stat().st_size for page in Path(data).glob("report/*")) / 2**20, unit="MB"
+        )
         again = measured([*COMMAND, "nightly", *options, "--seed", "bench"])
         report("nightly with nothing to solve or play", again.seconds, at_most=30, unit="s")
         report("Its peak memory", again.peak_mb, unit="MB")
