@@ -147,7 +147,7 @@ def ranking(
 
 def _as_line(entry: "Entry") -> str:
     result = "par" if entry.reached_par else "beat" if entry.beat_computer else "solved"
-    return f"{entry.rank:>6}  {entry.moves:>5}  {result:<6}  {' '.join(entry.player.split())}"
+    return f"{entry.rank:>6}  {entry.moves:>5}  {result:<6}  {entry.player}"
 
 
 def _as_csv(entries: "list[Entry]") -> str:

@@ -30,6 +30,8 @@ def read_rows(file: str | Path, columns: Sequence[str], optional: Sequence[str] 
     """The rows below the header that names all of `columns`. Other columns are ignored."""
     text = unicodedata.normalize("NFC", read_text(file))
     with located(file_name(file)):
+        if not text.strip():
+            raise BadInput(f"is empty: its header must name {', '.join(columns)}")
         lines = io.StringIO(text)
         above, separator, header = _find_header(list(islice(lines, HEADER_WITHIN)), columns)
         wanted = {name: header.index(name) for name in (*columns, *optional) if name in header}

@@ -45,8 +45,9 @@ def read_text(file: str | Path, max_bytes: int = MAX_BYTES) -> str:
         if len(raw) > max_bytes:
             raise BadInput(f"is larger than the limit of {max_bytes // 2**20} MB")
         text = _decode(raw)
-        if "\0" in text:
+        if text.count("\0") > len(text) / 100:
             raise BadInput("is not a text file")
+    text = text.replace("\0", "\ufffd")  # a stray one spoils its own value, not the whole file
     return text.removesuffix("\x1a").replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -54,7 +55,8 @@ def _decode(raw: bytes) -> str:
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise BadInput("is a workbook or an archive: save it as plain text, such as CSV")
     encodings = [name for mark, name in _MARKS.items() if raw.startswith(mark)][:1]
-    if not encodings and b"\0" in raw[:200]:  # UTF-16 without a mark: every other byte of ASCII is zero
+    # UTF-16 without a mark: every other byte of ASCII is zero.
+    if not encodings and raw[:200].count(0) > len(raw[:200]) / 10:
         encodings = ["utf-16-le" if raw[1:200:2].count(0) > raw[:200:2].count(0) else "utf-16-be"]
     for encoding in encodings or ["utf-8", "cp1252"]:
         try:

@@ -85,7 +85,7 @@ class _Scores:
 def _name(player: object) -> str:
     if not isinstance(player, str):
         raise BadInput(f"a player's name is text, not {repr(player)[:40]}")
-    if not (name := unicodedata.normalize("NFC", player).strip()):
+    if not (name := " ".join(unicodedata.normalize("NFC", player).split())):
         raise BadInput("the player has no name")
     if len(name) > MAX_NAME:
         raise BadInput(f"the player's name is longer than {MAX_NAME} characters")

@@ -33,6 +33,8 @@ _STYLE: Any = {
     "svg.hashsalt": "speedfrog",
     "text.parse_math": False,  # a name may hold dollar signs
     "font.size": 11,
+    "figure.constrained_layout.w_pad": 0.08,
+    "figure.constrained_layout.h_pad": 0.08,
     "figure.facecolor": _CARD,
     "axes.facecolor": _CARD,
     "axes.edgecolor": _LINE,

@@ -55,13 +55,21 @@ def test_show_draws_the_pond_and_keeps_the_solution_until_asked(speedfrog, data,
 def test_the_days_list_from_a_file(speedfrog, tmp_path):
     rows = [("Zoe", LONGER), ("=cmd()", LONGER), ("Zoe ", PAR), ("[b]Al\x1b[2J", PAR), ("Zoe", LONGER)]
     rows += [("Cheat", "26-15"), ("Slow", "46-47"), ("", PAR), ("Odd", "x" * 200_000), ("Doe", "Jo", PAR)]
+    rows += [("Nul", "46\0-47")]
     with (tmp_path / "attempts.csv").open("w", newline="") as file:
         csv.writer(file).writerows([("player", "moves"), *rows])
     done = speedfrog("puzzle", "ranking", CHALLENGE.id, "attempts.csv", "--json", "--csv", "list.csv")
     listed = [(row["rank"], row["player"], row["moves"]) for row in done.rows]
     assert listed == [(1, "[b]Al\x1b[2J", 15), (1, "Zoe", 15), (3, "=cmd()", 17)]
-    reasons = ["a sleeper", "6 frogs are still outside", "no name", "cannot read", "more cells"]
-    for line, (said, reason) in enumerate(zip(done.stderr.splitlines()[-5:], reasons, strict=True), start=7):
+    reasons = [
+        "a sleeper",
+        "6 frogs are still outside",
+        "no name",
+        "cannot read",
+        "more cells",
+        "cannot read",
+    ]
+    for line, (said, reason) in enumerate(zip(done.stderr.splitlines()[-6:], reasons, strict=True), start=7):
         assert said.startswith(f"line {line}, ") and reason in said
     with (tmp_path / "list.csv").open(encoding="utf-8-sig") as file:
         assert list(csv.reader(file))[::3] == [["rank", "player", "moves"], ["3", "'=cmd()", "17"]]

@@ -1,7 +1,6 @@
 """The pond as text. Colour only adds to it: every mark can be told apart without."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import zip_longest
 from typing import NamedTuple
 
 from rich.console import Console
@@ -17,12 +16,12 @@ from pipeline.cli.output import harmless
 
 LETTERS = "ABCDEF"  # of the clans
 _COLOURS = (
-    "bold white on dark_green",
-    "bold white on red3",
-    "bold white on dodger_blue3",
-    "bold black on gold1",
-    "bold white on dark_violet",
-    "bold black on dark_orange",
+    "bold grey100 on dark_green",
+    "bold grey100 on red3",
+    "bold grey100 on dodger_blue3",
+    "bold grey0 on gold1",
+    "bold grey100 on dark_violet",
+    "bold grey0 on dark_orange",
 )
 _NAME_WIDTH = 20
 _WIDTH = 53  # 13 pads of three characters, with one between and around them
@@ -80,12 +79,12 @@ def game_marks(position: Position, own: int | None = None) -> dict[int, Mark]:
 
 
 def puzzle_marks(pond: Pond) -> dict[int, Mark]:
-    sleepers = dict.fromkeys(pond.puzzle.sleepers, Mark("zZz", "white on grey35"))
+    sleepers = dict.fromkeys(pond.puzzle.sleepers, Mark("zZz", "grey85 on grey35"))
     return _goal_marks(pond.puzzle.goal_pads) | sleepers | _own_marks(pond.frogs, 0)
 
 
 def landing_marks(moves: Iterable[Move]) -> dict[int, Mark]:
-    return {move[-1]: Mark(str(move[-1]), "bold black on cyan1", "<>") for move in moves}
+    return {move[-1]: Mark(str(move[-1]), "bold grey0 on cyan1", "<>") for move in moves}
 
 
 def left_marks(moves: Iterable[Move]) -> dict[int, Mark]:
@@ -116,16 +115,16 @@ def draw(marks: Mapping[int, Mark], notes: Sequence[Text | str] = (), bottom: in
     if Console().width < _WIDTH + 2 + max((note.cell_len for note in beside), default=0):
         lines += beside
     else:
-        lines = [
-            Text.assemble(line or " " * _WIDTH, "  ", note or "") for line, note in zip_longest(lines, beside)
-        ]
-    for line in lines:
-        line.rstrip()
+        for line, note in zip(lines, beside, strict=False):
+            if note:
+                line.pad_right(_WIDTH + 2 - len(line))
+                line.append(note)
     return Text("\n").join(lines)
 
 
 def _row(marks: Sequence[tuple[int, Mark]]) -> Text:
-    cells = [(" ", "")] * _WIDTH
+    blank = (" ", "")
+    cells = [blank] * _WIDTH
     for column, (text, style, brackets) in marks:
         first = column + (len(text) < 3)
         cells[first : first + len(text)] = [(sign, style) for sign in text]
@@ -133,6 +132,8 @@ def _row(marks: Sequence[tuple[int, Mark]]) -> Text:
             # Two neighbours may want the same gap.
             cells[first - 1] = (brackets[0], style) if cells[first - 1][0] == " " else ("|", "dim")
             cells[first + len(text)] = (brackets[1], style)
+    while cells[-1] == blank:
+        cells.pop()
     return Text.assemble(*cells)
 
 

@@ -46,7 +46,8 @@ class Sitting(Protocol):
 def sit(sitting: Sitting) -> bool:
     """Take commands until it is over. False if the player leaves first."""
     _draw(sitting)
-    board.show("Type a move by its two ends, such as 97-71, or: hint, undo, pass, help, quit.")
+    for move in [] if sitting.over else sitting.moves()[:1]:
+        board.show(f"Type a move's two ends, such as {move[0]}-{move[-1]}, or: hint, undo, pass, help, quit.")
     while not sitting.over:
         line = ask("> ")
         if line is None or line in ("q", "quit", "exit"):
