@@ -13,13 +13,9 @@ import psutil
 
 
 def clear_up(folder: str) -> None:
-    # The folder's name is random, and each of Ray's services has it on its command line.
+    # Ray was started in this private folder, so whatever works in it is one of its processes.
     for _ in range(20):
-        services = [
-            process
-            for process in psutil.process_iter(["cmdline"])
-            if any(f"{folder}/" in word for word in process.info["cmdline"] or [])
-        ]
+        services = [process for process in psutil.process_iter(["cwd"]) if process.info["cwd"] == folder]
         if not services:
             break
         for process in services:

@@ -22,8 +22,9 @@ _QUIET = {
 @contextmanager
 def private_folder() -> Iterator[Path]:
     """A folder for Ray's files. It is removed, and the services that use it ended, however we exit."""
-    short_enough = len(os.fsencode(tempfile.gettempdir())) + len("/frog12345678") <= _LONGEST_FOLDER
-    folder = tempfile.mkdtemp(prefix="frog", dir=None if short_enough else "/tmp")
+    parent = Path(tempfile.gettempdir()).resolve()
+    short_enough = len(os.fsencode(parent / "frog12345678")) <= _LONGEST_FOLDER
+    folder = tempfile.mkdtemp(prefix="frog", dir=parent if short_enough else Path("/tmp").resolve())
     janitor = [sys.executable, "-P", str(Path(__file__).with_name("janitor.py")), folder]
     with subprocess.Popen(janitor, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, start_new_session=True):
         yield Path(folder)
@@ -49,7 +50,8 @@ def starting(folder: Path, *, loopback: bool, own_cluster: bool) -> Iterator[Non
     (folder / "ray_bootstrap_config.yaml").write_text("{}")
     os.environ.update({_USER_HOME: home, "HOME": str(folder)})
     try:
-        # Workers import from the folder that Ray starts in, where a user's `engine.py` would hide ours.
+        # The janitor knows Ray's processes by this folder. Workers also import from it, and in the
+        # user's own folder an `engine.py` would hide our package.
         with chdir(folder):
             yield
     finally:

@@ -2,6 +2,7 @@
 
 import os
 import time
+from contextlib import suppress
 
 import psutil
 
@@ -32,4 +33,6 @@ def descendants(pid):
 
 
 def wait_until_gone(processes, seconds=60):
-    wait_for(lambda: not any(map(is_alive, processes)), seconds)
+    with suppress(AssertionError):
+        wait_for(lambda: not any(map(is_alive, processes)), seconds)
+    assert [process.cmdline() for process in processes if is_alive(process)] == []

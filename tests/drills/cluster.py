@@ -14,11 +14,12 @@ if __name__ == "__main__":
         ray_environment.private_folder() as folder,
         ray_environment.starting(folder, loopback=True, own_cluster=True),
     ):
+        os.environ["RAY_TMPDIR"] = str(folder)
         from ray.cluster_utils import Cluster
 
         cluster = Cluster()
         small = {"num_cpus": 1, "include_dashboard": False, "object_store_memory": 100 * 2**20}
-        nodes = [cluster.add_node(temp_dir=str(folder), **small), cluster.add_node(**small)]
+        nodes = [cluster.add_node(**small) for _ in range(2)]
         raylets = [node.all_processes["raylet"][0].process.pid for node in nodes]
         print(json.dumps([cluster.address, os.environ["RAY_AUTH_TOKEN"], raylets]), flush=True)
         for _ in sys.stdin:

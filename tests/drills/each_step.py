@@ -14,6 +14,7 @@ import pipeline.nightly
 from pipeline.cli import main
 from pipeline.config import load_settings
 from pipeline.nightly import Night, run_nightly
+from pipeline.report.pages import Report
 from tests.drills.night import DATE, assert_readable, nightly
 from tests.tables import results, table
 
@@ -39,7 +40,7 @@ def run(arguments, stop_at=None, number=0):
 if __name__ == "__main__":
     folder, number = Path(sys.argv[1]), signal.Signals[sys.argv[2]]
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    pipeline.nightly.write_report = lambda *_, **__: folder  # it writes no table, and is most of the time
+    pipeline.nightly.write_report = lambda *_: Report(folder, [])  # it writes no table, and takes longest
     settings = load_settings(Path(nightly(folder, "whole")[4]), data=folder / "whole", ray="off")
     run_nightly(settings, Night(settings.day(DATE)))
     whole = results(folder / "whole")

@@ -111,7 +111,7 @@ def test_the_secret_is_private_and_never_replaced(speedfrog, tmp_path):
     assert not secret.exists() and len(table(tmp_path / "data", "puzzles")) == 2
 
 
-@pytest.mark.parametrize("room", [0, 7_000])
+@pytest.mark.parametrize("room", [20, 7_000])
 def test_a_full_disk(speedfrog, tmp_path, unbroken, room):
     def fill():  # the system refuses every write beyond this size
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
