@@ -131,11 +131,14 @@ class Settings(_Section):
         """The date that the user gave, or else today's."""
         return today(self.timezone) if text is None else parse_date(text)
 
+    def configured(self, name: str) -> TournamentSettings | None:
+        """The settings file's tournament of that name."""
+        own = self.tournaments if "tournaments" in self.model_fields_set else ()
+        return next((tournament for tournament in own if tournament.name == name), None)
+
     def tournament(self, name: str, flags: dict[str, Any], rules: dict[str, Any]) -> TournamentSettings:
-        """The tournament of that name, if the settings have one, under the user's flags."""
-        base: dict[str, Any] = next(
-            (known.model_dump() for known in self.tournaments if known.name == name), {"name": name}
-        )
+        """The user's flags, over the `configured` tournament if there is one."""
+        base: dict[str, Any] = known.model_dump() if (known := self.configured(name)) else {"name": name}
         if flags.keys() & {"nodes", "movetime"}:
             base |= {"nodes": None, "movetime": None}
         return validate(TournamentSettings, base | flags | {"rules": base.get("rules", {}) | rules})

@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests import forked
+
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-P", "-m", "pipeline"]
 
@@ -29,20 +31,21 @@ class Result(subprocess.CompletedProcess):
 
 @pytest.fixture
 def speedfrog(tmp_path):
-    """Runs the real command in an empty folder, and checks its exit code unless `code` is None."""
+    """Runs the real command in an empty folder, and checks its exit code unless `code` is None.
 
-    def run(*args, code=0, input=None, env=None, timeout=400):
-        done = subprocess.run(
-            [*COMMAND, *map(str, args)],
-            cwd=tmp_path,
-            env=os.environ | (env or {}),
-            input=input or "",
-            capture_output=True,
-            text=True,
-            timeout=timeout,
-        )
+    With `env`, even an empty one, it gets a new interpreter. Otherwise a fork spares it the imports.
+    """
+
+    def run(*args, code=0, input="", env=None, timeout=400):
+        args = list(map(str, args))
+        if env is None:
+            done = Result(args, *forked.run(args, tmp_path, input, timeout))
+        else:
+            options = {"cwd": tmp_path, "env": os.environ | env, "input": input, "timeout": timeout}
+            fresh = subprocess.run([*COMMAND, *args], capture_output=True, text=True, **options)
+            done = Result(args, fresh.returncode, fresh.stdout, fresh.stderr)
         assert "Traceback" not in done.stderr, done.stderr
         assert code in (None, done.returncode), f"exit {done.returncode}: {done.stderr}{done.stdout}"
-        return Result(done.args, done.returncode, done.stdout, done.stderr)
+        return done
 
     return run

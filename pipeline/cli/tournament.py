@@ -68,7 +68,7 @@ def tournament(
     )
     flags = opt.given(bots=bot or None, openings=openings, schedule=schedule, game=game)
     flags |= opt.given(nodes=nodes, movetime=movetime, timeout=timeout, grace=grace)
-    if not bot and name not in (known.name for known in settings.tournaments):
+    if not bot and not settings.configured(name):
         raise BadInput("name the bots, each with --bot")
     asked = settings.tournament(name, flags, rules)
     plan = plan_tournament(asked, settings.seed)

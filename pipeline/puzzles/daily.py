@@ -1,6 +1,7 @@
 """Speedfrog's puzzle of the day: from the secret and the date to a row of `puzzles`, and back."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import asdict
 from datetime import date
 
@@ -12,6 +13,8 @@ from pipeline.executor import Executor
 from pipeline.progress import progress
 from pipeline.store.schemas import PUZZLES
 from pipeline.store.store import Row, Store, Writer
+
+MAX_FAILURES = 3  # one day with no puzzle must not hold up the others, but these many condemn the settings
 
 
 def stored_puzzle(store: Store, day: date) -> Row:
@@ -33,20 +36,32 @@ def add_puzzles(
     warm_up()
     # Workers get a day's seed, never the secret.
     tasks = [(day, derive(secret, "speedfrog", day.isoformat()), recipe) for day in days]
-    with progress("puzzles", len(days)) as advance:
-        for row in executor.map(_generate, tasks, ordered=True):
-            writer.add(PUZZLES, [row])
+    failures = []
+    with (
+        progress("puzzles", len(days)) as advance,
+        closing(executor.map(_generate, tasks, ordered=True)) as rows,
+    ):
+        for row in rows:
+            if isinstance(row, str):
+                failures.append(row)
+            else:
+                writer.add(PUZZLES, [row])
+            if len(failures) == MAX_FAILURES:
+                break
             advance(1)
+    if failures:
+        raise BadInput("\n".join(failures))
 
 
-def _generate(task: tuple[date, int, Recipe]) -> Row:
+def _generate(task: tuple[date, int, Recipe]) -> Row | str:
+    """The day's row, or why there is none."""
     from engine.speedfrog.puzzle.generator import GENERATOR, NoPuzzle, generate
 
     day, seed, recipe = task
     try:
         daily = generate(seed, day.weekday(), recipe)
     except NoPuzzle as error:
-        raise BadInput(f"{day}: {error}") from None
+        return f"{day}: {error}"
     challenge = daily.challenge
     return {
         "date": day,

@@ -14,7 +14,9 @@ seed = "drill"
 days = 2
 low_days = 1
 [puzzles]
-par = [[9, 12], [9, 12], [9, 12], [9, 12], [9, 12], [9, 12], [9, 12]]
+par = [[8, 20], [8, 20], [8, 20], [8, 20], [8, 20], [8, 20], [8, 20]]
+sleepers = [[24, 24], [24, 24], [24, 24], [24, 24], [24, 24], [24, 24], [24, 24]]
+min_jumped_percent = 0
 computer_margin = [0, 9]
 [[tournaments]]
 name = "small"

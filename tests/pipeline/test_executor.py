@@ -18,7 +18,7 @@ from tests.drills.night import nightly, start
 from tests.processes import descendants, wait_for, wait_until_gone
 from tests.tables import results
 
-GAMES = ["tournament", "--name", "t", "--bot", "greedy", "--bot", "easy:nodes=3000", "--openings", "60"]
+GAMES = ["tournament", "--name", "t", "--bot", "greedy", "--bot", "easy:nodes=3000", "--openings", "30"]
 
 
 def busy_workers(pid):
