@@ -1,44 +1,45 @@
 """Listing the states that are one move away."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from engine.intrinsics import Array, Word, lowest, popcount, without_lowest
 from engine.jit import inlined, kernel
 from engine.speedfrog.bitboard import load, save, used_lanes
-from engine.speedfrog.puzzle.pond import MOVES, PAD_AT, WANTED, Pond, drop_repeats, find_moves
+from engine.speedfrog.puzzle.pond import MOVES, WANTED, Pond, drop_repeats, find_moves, pad_at
+from engine.speedfrog.puzzle.quads import QuadTable
 from engine.speedfrog.puzzle.sieve import NO_SIEVE, Sieve, find_wanted
-from engine.speedfrog.puzzle.state import FROGS, after_move
+from engine.speedfrog.puzzle.state import FROGS, Layer, after_move, size
 
 BATCH = 1 << 14  # states that are listed at a time; they stay in the processor's cache
 _MOST_CHILDREN = FROGS * 43  # six steps and 36 landings a frog, and room to write past the last
 _GUARD = np.uint64(1 << 63)
 
 
-def children(pond: Pond, parents: Sequence[Array], sieve: Sieve = NO_SIEVE) -> Iterator[Array]:
+def children(pond: Pond, parents: Layer, sieve: Sieve = NO_SIEVE) -> Iterator[Array]:
     """The states one move from `parents` that pass the sieve, in order and with duplicates.
 
     Each batch overwrites the one before.
     """
-    batch = np.empty(min(BATCH, _MOST_CHILDREN * sum(map(len, parents))), np.uint64)
+    batch = np.empty(min(BATCH, _MOST_CHILDREN * size(parents)), np.uint64)
     for chunk in parents:
         while len(chunk):
-            done, n = _list_children(pond.sets, pond.strict, chunk, *sieve, batch)
+            done, n = _list_children(*pond, chunk, *sieve, batch)
             chunk = chunk[done:]
             yield batch[:n]
 
 
 @kernel
 def _list_children(
-    sets: Array, strict: bool, parents: Array, rows: Array, group: int, out: Array
+    sets: Array, strict: bool, parents: Array, group: int, table: QuadTable, out: Array
 ) -> tuple[int, int]:
     """Stops when `out` is nearly full. Returns how many parents are done and how many states are written."""
     n = done = 0
     while done < len(parents) and n + _MOST_CHILDREN <= len(out):
         state = parents[np.uint64(done)]
         done += 1
-        if group and not find_wanted(sets, state, rows, group):
+        if group and not find_wanted(sets, state, group, table):
             continue
         find_moves(sets, strict, state)
         drop_repeats(sets, state)
@@ -60,7 +61,7 @@ def _write_children(sets: Array, state: Word, out: Array, n: int) -> int:
         at, n = np.uint64(n), n + popcount(rest)
         while rest:  # two at a time, as a lane has at most two steps: few of these branches are guessed wrong
             for _ in range(2):
-                out[at] = after_move(state, frog, PAD_AT[np.uint64(64 * index + lowest(rest | _GUARD))])
+                out[at] = after_move(state, frog, pad_at(index, rest | _GUARD))
                 at += np.uint64(1)
                 rest = without_lowest(rest)
     return n

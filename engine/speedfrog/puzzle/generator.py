@@ -6,18 +6,22 @@ from dataclasses import dataclass, replace
 from engine.errors import BadInput, IllegalMove
 from engine.rng import Rng, derive
 from engine.speedfrog.notation import Move
-from engine.speedfrog.puzzle.beam import beam, steps_guide
+from engine.speedfrog.puzzle.beam import STEPS_GUIDE, beam
 from engine.speedfrog.puzzle.measures import Measures, measure
-from engine.speedfrog.puzzle.puzzle import Challenge, Puzzle
-from engine.speedfrog.puzzle.recipe import WEEKDAYS, Recipe
+from engine.speedfrog.puzzle.puzzle import Challenge
+from engine.speedfrog.puzzle.recipe import WEEKDAYS, Band, Recipe
 from engine.speedfrog.puzzle.room import OutOfRoom, Room
 from engine.speedfrog.puzzle.scatter import scatter
-from engine.speedfrog.puzzle.search import LONGEST, Search
+from engine.speedfrog.puzzle.search import GOAL, START, Search
+from engine.speedfrog.puzzle.side import Way
 from engine.speedfrog.puzzle.solver import moves_of, warm_up
 
 __all__ = ["GENERATOR", "Daily", "Measures", "NoPuzzle", "generate", "warm_up"]
 
 GENERATOR = 1  # goes up whenever the same seed and recipe would give another `Daily`
+
+# Ever wider beams screen a candidate: each with its direction, and by how many moves it may still be off.
+_SCREENS = ((START, 200, 2), (START, 1500, 1), (GOAL, 1500, 0))
 
 
 @dataclass(frozen=True)
@@ -34,64 +38,92 @@ class NoPuzzle(BadInput):
 
 
 class _Rejected(Exception):
-    """Its text names the test, by the setting behind it."""
+    """Its text names the test, by the setting behind it if there is one."""
 
 
 def generate(seed: int, weekday: int, recipe: Recipe) -> Daily:
     """The puzzle for a seed. `weekday` is 0 for Monday."""
     rejected: Counter[str] = Counter()
-    for candidate in range(recipe.max_candidates):
+    proofs = 0
+    least, most = recipe.par[weekday]
+    aim = least + Rng(seed).below(most - least + 1)
+    while (number := rejected.total()) < recipe.max_candidates and proofs < recipe.max_proofs:
         try:
-            puzzle = scatter(Rng(derive(seed, candidate)), weekday, recipe)
-            if not puzzle:
-                raise _Rejected("min_frog_spacing")
-            return _try(puzzle, candidate, weekday, recipe)
+            # Left to chance, nearly every week would have the same pars: the commonest of each band.
+            aiming = number < recipe.max_candidates // 4 and proofs < recipe.max_proofs // 4
+            candidate = _Candidate(seed, number, weekday, recipe, (aim, aim) if aiming else (least, most))
+            candidate.screen()
+            proofs += 1
+            return candidate.proven()
         except _Rejected as test:
             rejected[str(test)] += 1
+    limit = "max_proofs" if proofs == recipe.max_proofs else "max_candidates"
     tests = ", ".join(f"{test}: {count}" for test, count in rejected.most_common())
-    raise NoPuzzle(f"no {WEEKDAYS[weekday]} puzzle among {rejected.total()} candidates; rejected by {tests}")
+    raise NoPuzzle(
+        f"no {WEEKDAYS[weekday]} puzzle meets the settings within {limit}. Candidates rejected by {tests}"
+    )
 
 
-def _try(puzzle: Puzzle, candidate: int, weekday: int, recipe: Recipe) -> Daily:
-    search = Search(puzzle, Room())
-    computer = beam(search.sides[0], search.sides[1], search.guide, recipe.computer_width, LONGEST)
-    greedy = beam(search.sides[0], search.sides[1], steps_guide(), 1, LONGEST)
-    if not computer or not greedy:
-        raise _Rejected("no solution found")
-    search.best = computer
-    low, high = recipe.par[weekday]
+class _Candidate:
+    def __init__(self, seed: int, number: int, weekday: int, recipe: Recipe, band: Band) -> None:
+        puzzle = scatter(Rng(derive(seed, number)), weekday, recipe)
+        if not puzzle:
+            raise _Rejected("min_frog_spacing")
+        self._puzzle, self._number, self._recipe, self._band = puzzle, number, recipe, band
+        self._search = search = Search(puzzle, Room())
+        start, goal = search.sides
+        self._computer = search.best = _found(beam(start, goal, search.guide(START), recipe.computer_width))
 
-    def judge(slack: int) -> Daily:
-        assert search.best
-        par = len(search.best) - 1
-        if not low <= par <= high + slack:
+    def screen(self) -> None:
+        """Reject the candidate unless it passes with the best solution that beams find."""
+        self._check_par(_found(self._search.best), doubt=self._recipe.computer_margin[1])
+        for side, width, doubt in _SCREENS:
+            self._search.improve(side, width)
+            self._check_par(_found(self._search.best), doubt)
+            self._check_play(_found(self._search.best))
+
+    def proven(self) -> Daily:
+        # The landing lock allows all that the strict one does, so its proof holds for both.
+        room = Room(max_states=self._recipe.max_states)
+        proof = Search(replace(self._puzzle, goal_lock="landing"), room, self._search.best)
+        try:
+            proof.run()
+        except OutOfRoom as error:
+            if str(error) == "memory":  # which must not change the puzzle
+                raise MemoryError from None
+            raise _Rejected("max_states") from None
+        way = _found(proof.best)
+        self._check_par(way, doubt=0)
+        solution, computer = self._check_play(way), moves_of(self._puzzle, self._computer)
+        start, goal = self._search.sides
+        greedy_moves = len(_found(beam(start, goal, STEPS_GUIDE, 1))) - 1
+        challenge = Challenge(self._puzzle, len(solution), len(computer))
+        measures = measure(self._puzzle, solution, greedy_moves)
+        return Daily(challenge, solution, computer, self._number, measures)
+
+    def _check_par(self, way: Way, doubt: int) -> None:
+        """Par is the length of `way`, or up to `doubt` less."""
+        moves, (least, most) = len(way) - 1, self._band
+        if not least <= moves <= most + doubt:
             raise _Rejected("par")
-        if not recipe.computer_margin[0] - slack <= len(computer) - 1 - par <= recipe.computer_margin[1]:
+        least, most = self._recipe.computer_margin
+        if not least - doubt <= len(self._computer) - len(way) <= most:
             raise _Rejected("computer_margin")
-        solution = moves_of(puzzle, search.best)
-        measures = measure(puzzle, solution, len(greedy) - 1)
-        if measures.longest_chain < recipe.min_chain:
-            raise _Rejected("min_chain")
-        if 100 * measures.sleepers_jumped < recipe.min_jumped_percent * len(puzzle.sleepers):
-            raise _Rejected("min_jumped_percent")
-        return Daily(
-            Challenge(puzzle, par, len(computer) - 1),
-            solution,
-            moves_of(puzzle, computer),
-            candidate,
-            measures,
-        )
 
-    for width, slack in (256, 1), (4096, 0):
-        search.improve(width)
-        judge(slack)
-    proof = Search(replace(puzzle, goal_lock="landing"), Room(max_states=recipe.max_states))
-    proof.best = search.best
-    try:
-        proof.run()
-        search.best = proof.best
-        return judge(0)
-    except OutOfRoom:
-        raise _Rejected("max_states") from None
-    except IllegalMove:
-        raise _Rejected("the locks differ") from None
+    def _check_play(self, way: Way) -> tuple[Move, ...]:
+        try:
+            solution = moves_of(self._puzzle, way)
+        except IllegalMove:
+            raise _Rejected("a shorter solution under the landing lock") from None
+        measures = measure(self._puzzle, solution, greedy_moves=0)
+        if measures.longest_chain < self._recipe.min_chain:
+            raise _Rejected("min_chain")
+        if 100 * measures.sleepers_jumped < self._recipe.min_jumped_percent * len(self._puzzle.sleepers):
+            raise _Rejected("min_jumped_percent")
+        return solution
+
+
+def _found(way: Way | None) -> Way:
+    if not way:
+        raise _Rejected("a beam that found no solution")
+    return way

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.intrinsics import Array, Word
+from engine.intrinsics import Array, Word, lowest
 from engine.jit import inlined, kernel
 from engine.speedfrog.bitboard import (
     SPOT,
@@ -24,17 +24,17 @@ from engine.speedfrog.bitboard import (
 from engine.speedfrog.board import PADS
 from engine.speedfrog.movegen import around, landings, ways
 from engine.speedfrog.puzzle.puzzle import Puzzle
-from engine.speedfrog.puzzle.state import EXTRAS, FROGS, last_move, pad_of
+from engine.speedfrog.puzzle.state import EXTRAS, FROGS, PLACES, last_move, pad_of
 
-# Rows of `Pond.sets`, each a set of pads.
-_ONLY, _AROUND, _ALLOWED, _LANE = 0, 128, 256, 384  # by pad: itself, its neighbours, where moves may end
-SLEEPERS, _LOCKED = 512, 513
-_ROUNDS, _CHAINS, MOVES, WANTED = 514, 520, 526, 532  # scratch, by frog
-_ROWS = 538
+# Rows of `Pond.sets`, each a set of pads. First, by pad: itself, its neighbours, where its moves may end,
+# its lane, and the pads with greater numbers. Then the puzzle's own two. Then scratch, by frog.
+_ONLY, _AROUND, _ALLOWED, _LANE, _ABOVE, SLEEPERS = range(0, 6 * 128, 128)
+_LOCKED = SLEEPERS + 1
+_ROUNDS, _CHAINS, MOVES, WANTED, _ROWS = range(_LOCKED + 1, _LOCKED + 1 + 5 * FROGS, FROGS)
 
 _SPOT = np.array([*SPOT, *range(256 - len(EXTRAS), 256)])  # the extras have spots on the bank
-PAD_AT = np.zeros(256, np.uint8)
-PAD_AT[_SPOT] = range(len(_SPOT))
+_PAD_AT = np.zeros(256, np.uint8)
+_PAD_AT[_SPOT] = range(PLACES)
 _LANE_SHIFT = np.array([*(SPOT // 64 * 8), *[32] * len(EXTRAS)], np.uint8)
 
 
@@ -43,7 +43,6 @@ class Pond(NamedTuple):
 
     sets: Array
     strict: bool
-    forward: bool
 
 
 def pond_of(puzzle: Puzzle, backward: bool = False) -> Pond:
@@ -52,7 +51,7 @@ def pond_of(puzzle: Puzzle, backward: bool = False) -> Pond:
     sets[SLEEPERS] = pack(puzzle.sleepers)
     sets[_LOCKED] = pack(set(PADS) - puzzle.goal_pads if backward else puzzle.goal_pads)
     _fill_tables(sets)
-    return Pond(sets, puzzle.goal_lock == "strict", not backward)
+    return Pond(sets, puzzle.goal_lock == "strict")
 
 
 @kernel
@@ -65,11 +64,32 @@ def _fill_tables(sets: Array) -> None:
         save(sets, _LANE + pad, whole_lanes(only(spot)))
     for extra in EXTRAS:
         save(sets, _ONLY + extra, only(_SPOT[extra]))
+    for pad in range(PLACES - 1, 0, -1):
+        save(sets, _ABOVE + pad - 1, load(sets, _ABOVE + pad) | load(sets, _ONLY + pad))
+
+
+@inlined
+def above(sets: Array, pad: Any) -> Pads:
+    return load(sets, _ABOVE + pad)
+
+
+@inlined
+def pad_at(index: int, bits: Word) -> Any:
+    """The pad of the lowest of some bits of a lane."""
+    return np.int64(_PAD_AT[np.uint64(64 * index + lowest(bits))])
 
 
 @inlined
 def frog_of(sets: Array, state: Word, frog: Any) -> Pads:
     return load(sets, _ONLY + pad_of(state, frog))
+
+
+@inlined
+def each_frog(sets: Array, state: Word) -> tuple[Pads, ...]:
+    return (
+        frog_of(sets, state, 0), frog_of(sets, state, 1), frog_of(sets, state, 2),
+        frog_of(sets, state, 3), frog_of(sets, state, 4), frog_of(sets, state, 5),
+    )  # fmt: skip
 
 
 @inlined
@@ -106,6 +126,12 @@ def find_moves(sets: Array, strict: bool, state: Word) -> None:
         steps = load(sets, _AROUND + pad) & ~occupied
         save(sets, _CHAINS + frog, chains)
         save(sets, MOVES + frog, (chains | steps) & load(sets, _ALLOWED + pad))
+
+
+@inlined
+def reach_of(sets: Array, state: Word, frog: Any) -> Pads:
+    """Where a frog is and, after `find_moves`, where it can go."""
+    return load(sets, MOVES + frog) | frog_of(sets, state, frog)
 
 
 @inlined

@@ -27,7 +27,7 @@ class Recipe:
     """The generator's settings. `par` and `sleepers` have a band for each weekday, from Monday."""
 
     par: tuple[Band, ...] = ((10, 12), (11, 13), (12, 14), (13, 15), (14, 16), (15, 17), (16, 18))
-    sleepers: tuple[Band, ...] = ((13, 16), (12, 15), (12, 14), (11, 14), (10, 13), (10, 12), (9, 12))
+    sleepers: tuple[Band, ...] = ((15, 18), (14, 17), (13, 16), (12, 15), (11, 14), (10, 13), (9, 12))
     goal: str = "point"
     computer_margin: Band = (1, 3)
     computer_width: int = 32
@@ -36,7 +36,7 @@ class Recipe:
     min_frog_spacing: int = 3
     max_candidates: int = 2000
     max_proofs: int = 20
-    max_states: int = 60_000_000
+    max_states: int = 40_000_000
 
     def __post_init__(self) -> None:
         check_choice("goal", self.goal)

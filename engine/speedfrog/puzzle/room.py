@@ -24,6 +24,10 @@ class Room:
         self.max_memory, self.max_states = max_memory, max_states
         self.memory = self.states = 0
 
+    @property
+    def spare_memory(self) -> int | None:
+        return None if self.max_memory is None else self.max_memory - self.memory
+
     def count(self, states: int) -> None:
         if self.max_states is not None and self.states + states > self.max_states:
             raise OutOfRoom("states")

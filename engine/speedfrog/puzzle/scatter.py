@@ -3,13 +3,16 @@
 from collections.abc import Iterable
 
 from engine.rng import Rng
-from engine.speedfrog.board import COORDINATES, NEIGHBOURS, PADS, POINTS
+from engine.speedfrog.board import COORDINATES, NEIGHBOURS, PADS
 from engine.speedfrog.puzzle.measures import steps_between
 from engine.speedfrog.puzzle.puzzle import MAX_FROGS, Puzzle
 from engine.speedfrog.puzzle.recipe import Recipe
 
-_MIDDLE = [pad for pad in PADS if not any(pad in point for point in POINTS)]
-_FROG_PADS = [pad for pad in PADS if COORDINATES[pad][1] >= -1 and len(NEIGHBOURS[pad]) > 2]
+_CENTRE = 60
+# Frogs start at least three rows from the goal, and in no corner, which they could only walk out of.
+_FROG_PADS = [pad for pad in PADS if COORDINATES[pad][1] >= -2 and len(NEIGHBOURS[pad]) > 2]
+# Sleepers lie in the middle and at the mouths of the lower points, where they can be of use.
+_SLEEPER_PADS = [pad for pad in PADS if steps_between(pad, _CENTRE) <= (5 if pad > _CENTRE else 4)]
 
 
 def scatter(rng: Rng, weekday: int, recipe: Recipe) -> Puzzle | None:
@@ -19,7 +22,8 @@ def scatter(rng: Rng, weekday: int, recipe: Recipe) -> Puzzle | None:
         return None
     fewest, most = recipe.sleepers[weekday]
     count = fewest + rng.below(most - fewest + 1)
-    free = rng.shuffled(pad for pad in _MIDDLE if pad not in frogs)
+    free = rng.shuffled(pad for pad in _SLEEPER_PADS if pad not in frogs)
+    # Two sleepers side by side are a wall, so they touch only when there is no room left.
     sleepers = _spaced(free, count, 2)
     sleepers += [pad for pad in free if pad not in sleepers][: count - len(sleepers)]
     return Puzzle(frogs, sleepers, recipe.goal)

@@ -1,22 +1,30 @@
 """The search for par. Beams bring the upper bound down while the two sides bring the lower bound up.
 
 The *gap* is the number of moves between the two frontiers on a way that is one shorter than the best known.
-The smaller it gets, the finer the sieves that a new layer must pass.
+The smaller it gets, the finer the sieve that a new layer must pass.
 """
 
 from dataclasses import replace
 
-from engine.speedfrog.puzzle.beam import beam, pairs_guide
-from engine.speedfrog.puzzle.laggard import Laggards
+from engine.intrinsics import Array
+from engine.speedfrog.puzzle.arrivals import arrivals
+from engine.speedfrog.puzzle.beam import LONGEST, beam, guide_to
+from engine.speedfrog.puzzle.pairs import narrow, pairs_of
 from engine.speedfrog.puzzle.puzzle import Puzzle
+from engine.speedfrog.puzzle.quads import QuadTable
 from engine.speedfrog.puzzle.room import Room
-from engine.speedfrog.puzzle.side import Side, Way, size, way_through
-from engine.speedfrog.puzzle.sieve import NO_SIEVE, Sieve
+from engine.speedfrog.puzzle.side import Side, Way, way_through
+from engine.speedfrog.puzzle.sieve import NO_SIEVE, Sieve, sieve_of
+from engine.speedfrog.puzzle.state import size
 
-LONGEST = 255  # no beam looks further
 START, GOAL = 0, 1
-_NARROWEST, _WIDEST = 200, 30_000
-_BEAM_SHARE = 100  # states in the frontiers for each in a beam's layer
+
+_NARROWEST, _WIDEST = 200, 25_000
+# How many states the frontiers hold for each that a beam keeps. The last beams are the widest, because a
+# solution that they miss triples the work.
+_BEAM_SHARE, _LAST_BEAM_SHARE = 300, 80
+# By a sieve's group: new states for each old one, as a first guess at the room that they need.
+_GROWTH = {0: 4.5, 3: 2.8, 4: 0.9, 5: 0.1}
 
 
 class Search:
@@ -24,68 +32,94 @@ class Search:
 
     def __init__(self, puzzle: Puzzle, room: Room, best: Way | None = None) -> None:
         self.sides = list(Side.both(puzzle, room))
-        self.guide = pairs_guide(puzzle)
         self.best = best
         self.lower_bound = 1
         self.done = False
+        self._room = room
+        self._guides: dict[int, Array] = {}
 
     def run(self) -> None:
         """Go on until `best` is proven shortest, or is None because there is no way."""
         if not self.best:  # outside the limits, so that even the tightest leaves an answer
             start, goal = self.sides
-            self.best = beam(replace(start, room=Room()), goal, self.guide, _NARROWEST, LONGEST)
+            self.best = beam(replace(start, room=Room()), goal, self.guide(START), _NARROWEST)
         while not self.done and self._gap > 0:
-            self._close_in()
+            if self._gap in (3, 4):
+                self._bridge()
+            else:
+                self._close_in()
         self.done = True
         if self.best:
             self.lower_bound = len(self.best) - 1
 
-    def improve(self, width: int) -> None:
+    def improve(self, near: int, width: int) -> None:
+        """Try a beam from one frontier to the other."""
         most_moves = len(self.best) - 2 if self.best else LONGEST
-        self.best = beam(self.sides[START], self.sides[GOAL], self.guide, width, most_moves) or self.best
+        if way := beam(self.sides[near], self.sides[1 - near], self.guide(near), width, most_moves):
+            self.best = way if near == START else way[::-1]
+
+    def guide(self, near: int) -> Array:
+        if near not in self._guides:
+            self._guides[near] = guide_to(self.sides[1 - near], is_goal=near == START)
+        return self._guides[near]
 
     @property
     def _gap(self) -> int:
         return len(self.best) - 1 - self.lower_bound if self.best else LONGEST
 
     def _close_in(self) -> None:
-        sizes = [size(side.frontier) for side in self.sides]
-        near = START if sizes[START] <= sizes[GOAL] else GOAL
-        if self._gap in (3, 4):
-            self._bridge(START)
-            return
-        self._advance(near, self.sides[1 - near].sieve(3) if self._gap == 5 else NO_SIEVE)
-        width = sum(size(side.frontier) for side in self.sides) // _BEAM_SHARE
-        if not self.done and self._gap >= 4 and width >= _NARROWEST:
-            self.improve(min(width, _WIDEST))
+        """One more layer on the smaller side, and beams in proportion to it."""
+        start, goal = (size(side.frontier) for side in self.sides)
+        near = START if start <= goal else GOAL
+        self._advance(near, self._sieve(1 - near, 3) if self._gap == 5 else NO_SIEVE)
+        states = sum(size(side.frontier) for side in self.sides)
+        if not self.done and self._gap > 5 and states >= _NARROWEST * _BEAM_SHARE:
+            self.improve(near, min(states // _BEAM_SHARE, _WIDEST))
+        for side in START, GOAL:
+            if not self.done and self._gap == 5:
+                self.improve(side, min(_NARROWEST + states // _LAST_BEAM_SHARE, _WIDEST))
 
-    def _bridge(self, near: int) -> None:
-        """Bring the gap down to two, with frontiers of only those states that might still meet."""
-        laggards = Laggards.anywhere(self.sides[1 - near].sieve(4))
+    def _bridge(self) -> None:
+        """Close a gap of three or four. Each table is dropped as soon as it has served."""
+        self.sides = [side.lightened() for side in self.sides]
+        quads = self._sieve(GOAL, 4)
         if self._gap == 4:
-            self._advance(near, laggards.quads)
-        laggards = self._narrow(near, laggards)
-        self._advance(1 - near, laggards.quads)
-        for side in 1 - near, near, 1 - near:
-            laggards = self._narrow(side, laggards)
-        self._advance(near, laggards.quads)
+            self._advance(START, quads)
+        pairs, listed = self._pairs(START, self._narrow(START, quads.table), quads)
+        fives = arrivals(self._room, self.sides[START].onward, pairs, listed, quads)
+        del quads, listed
+        self._advance(GOAL, fives)
+        del fives
+        quads = self._narrow(GOAL, pairs)
+        del pairs
+        self._narrow(START, self._pairs(GOAL, quads, quads)[0])
+        self._advance(START, quads)
+        self._advance(START, quads)
 
-    def _narrow(self, side: int, far: Laggards) -> Laggards:
-        self.sides[side], own = self.sides[side].narrowed(far)
-        return own
+    def _sieve(self, side: int, group: int) -> Sieve:
+        return sieve_of(self._room, self.sides[side].onward, self.sides[side].frontier, group)
+
+    def _pairs(self, side: int, quads: Sieve, far: Sieve) -> tuple[QuadTable, Array]:
+        return pairs_of(self._room, self.sides[side].onward, self.sides[side].frontier, quads, far)
+
+    def _narrow(self, near: int, far: QuadTable) -> Sieve:
+        side = self.sides[near]
+        frontier, quads = narrow(self._room, side.onward, side.frontier, far)
+        self.sides[near] = side.keeping(frontier)
+        return quads
 
     def _advance(self, near: int, sieve: Sieve) -> None:
         if self.done:
             return
         side = self.sides[near]
-        parents = size(side.frontier)
-        growth = parents / size(side.layers[-2]) if side.depth else 1
-        expected = parents * {0: 1.0, 3: 0.8, 4: 0.4}[sieve.group] * min(growth, 20)
-        self.sides[near], seen = side.grown(sieve, int(expected))
-        start, goal = self.sides
+        expected = int(size(side.frontier) * _GROWTH[sieve.group])
+        # After a fine sieve, too few old states come round again to be worth looking for.
+        side, seen = side.grown(sieve, expected, since=0 if sieve.group < 4 else side.depth + 1)
         met = seen.first_of(self.sides[1 - near].frontier)
-        if met is not None:
-            self.best = way_through(start, met, goal)
-        else:
+        del seen
+        self.sides[near] = side.lightened() if self._gap <= 4 else side
+        if met is None:
             self.lower_bound += 1
-        self.done = met is not None or not size(self.sides[near].frontier)
+        else:
+            self.best = way_through(self.sides[START], met, self.sides[GOAL])
+        self.done = met is not None or not size(side.frontier)

@@ -1,6 +1,5 @@
 """Breadth-first search from one end of a puzzle: the start, or all the ways to fill the goal."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Self
@@ -9,22 +8,17 @@ import numpy as np
 
 from engine.intrinsics import Array
 from engine.speedfrog.puzzle.expand import BATCH, children
-from engine.speedfrog.puzzle.laggard import Laggards, narrow
 from engine.speedfrog.puzzle.pond import Pond, pond_of
 from engine.speedfrog.puzzle.puzzle import Puzzle
 from engine.speedfrog.puzzle.room import Room
-from engine.speedfrog.puzzle.sieve import NO_SIEVE, Sieve, sieve_of
-from engine.speedfrog.puzzle.state import PLACEMENT, states_of
+from engine.speedfrog.puzzle.sieve import NO_SIEVE, Sieve
+from engine.speedfrog.puzzle.state import PLACEMENT, Layer, size, states_of
 from engine.speedfrog.puzzle.stateset import StateSet
 
-Layer = Sequence[Array]  # states, in chunks, so that a growing layer is never copied
 Way = list[int]  # states, each one move from the one before
 
 _CHUNK = 1 << 18
-
-
-def size(layer: Layer) -> int:
-    return sum(map(len, layer))
+_LARGE = 500_000
 
 
 @dataclass(frozen=True)
@@ -42,8 +36,8 @@ class Side:
         forward, backward = pond_of(puzzle), pond_of(puzzle, backward=True)
         solved = combinations(sorted(puzzle.goal_pads - set(puzzle.sleepers)), len(puzzle.frogs))
         return (
-            cls(room, forward, backward, ((states_of([puzzle.frogs]),),)),
-            cls(room, backward, forward, ((states_of(solved),),)),
+            cls(room, forward, backward, ([states_of([puzzle.frogs])],)),
+            cls(room, backward, forward, ([states_of(solved)],)),
         )
 
     @property
@@ -54,16 +48,18 @@ class Side:
     def frontier(self) -> Layer:
         return self.layers[-1]
 
-    def plus(self, layer: Layer) -> Self:
-        return replace(self, layers=(*self.layers, layer))
-
     def keeping(self, frontier: Layer) -> Self:
         return replace(self, layers=(*self.layers[:-1], frontier))
+
+    def lightened(self) -> Self:
+        """This side without its large inner layers. A way back can be found across the holes."""
+        inner = (layer if size(layer) < _LARGE else [] for layer in self.layers[:-1])
+        return replace(self, layers=(*inner, self.frontier))
 
     def grown(self, sieve: Sieve = NO_SIEVE, expected: int = 0, since: int = 0) -> tuple[Self, StateSet]:
         """This side with one more layer, of the states that pass `sieve` and are in no layer from `since` on.
 
-        Also returns the set of all those layers' states, which has room for `expected` new ones at first.
+        Also returns the set of all those layers' states, which at first has room for `expected` new ones.
         """
         old = [chunk for layer in self.layers[since:] for chunk in layer]
         held = size(old)
@@ -79,25 +75,18 @@ class Side:
                 seen = StateSet(self.room, held * 3 // 2 + BATCH, [*old, *full, chunk[:n]])
             self.room.count(fresh := seen.add(batch, chunk[n:]))
             n, held = n + fresh, held + fresh
-        return self.plus([*full, chunk[:n]]), seen
-
-    def sieve(self, group: int) -> Sieve:
-        """The groups in the frontier, and in the states one move beyond it."""
-        return sieve_of(self.room, self.onward, self.frontier, group)
-
-    def narrowed(self, far: Laggards) -> tuple[Self, Laggards]:
-        """This side with only those of its frontier that might meet the far one in two moves."""
-        chunks, laggards = narrow(self.room, self.onward, self.frontier, far)
-        return self.keeping(chunks), laggards
+        return replace(self, layers=(*self.layers, [*full, chunk[:n]])), seen
 
     def way_back(self, state: int) -> Way:
-        """A state of each layer, from `state` in the frontier to this side's end."""
+        """From `state`, which is in the frontier, to this side's end."""
         way = [state]
-        for layer in reversed(self.layers[:-1]):
-            neighbours = children(self.back, [np.array(way[-1:], np.uint64) & PLACEMENT])
-            before = StateSet(Room(), BATCH, neighbours).first_of(layer)
-            assert before is not None
-            way.append(before)
+        for layer in filter(None, reversed(self.layers[:-1])):
+            room = Room(self.room.spare_memory)
+            root = [np.array(way[-1:], np.uint64) & PLACEMENT]
+            walk, seen = Side(room, self.back, self.onward, (root,)), StateSet(room, BATCH, root)
+            while (met := seen.first_of(layer)) is None:
+                walk, seen = walk.grown()
+            way += walk.way_back(met)[-2::-1] if walk.depth > 1 else [met] * walk.depth
         return way
 
 

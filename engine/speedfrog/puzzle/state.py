@@ -6,7 +6,7 @@ A puzzle with fewer frogs is filled up with *extras*, which sit on the bank and 
 loop runs over six frogs.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import comb
 from typing import Any
 
@@ -18,6 +18,8 @@ from engine.intrinsics import I64, Array, Word, primitive
 from engine.jit import inlined
 from engine.speedfrog.board import PADS
 
+Layer = Sequence[Array]  # states, in chunks, so that a growing layer is never copied
+
 FROGS = 6
 EXTRAS = (121, 122, 123, 124, 125)
 PLACES = len(PADS) + len(EXTRAS)
@@ -25,6 +27,10 @@ PLACEMENT = np.uint64(2**48 - 1)  # a state without its last move
 
 # The pads p0 < p1 < ... of a set have the rank RANK[0, p0] + RANK[1, p1] + ..., and no other set has.
 RANK = np.array([[comb(pad, place + 1) % 2**32 for pad in range(128)] for place in range(FROGS)], np.uint32)
+
+
+def size(layer: Layer) -> int:
+    return sum(map(len, layer))
 
 
 def states_of(placements: Iterable[Iterable[int]]) -> Array:
@@ -43,16 +49,16 @@ def pad_of(state: Word, frog: Any) -> Any:
 
 
 @inlined
-def without(state: Word, frog: int) -> Word:
+def without(state: Word, frog: Any) -> Word:
     """The other pads, moved up to close the gap."""
     below = (np.uint64(1) << np.uint64(8 * frog)) - np.uint64(1)
     return state & below | state >> np.uint64(8) & ~below
 
 
 @inlined
-def joined(pads: Word, size: int, pad: Any) -> Word:
-    """`size` pads in rising order, with one more in its place."""
-    return _merged(pads << np.uint64(8), pads | np.uint64(255) << np.uint64(8 * size), pad)
+def joined(pads: Word, count: Any, pad: Any) -> Word:
+    """`count` pads in rising order, with one more in its place."""
+    return _merged(pads << np.uint64(8), pads | np.uint64(255) << np.uint64(8 * count), pad)
 
 
 @inlined
@@ -69,11 +75,11 @@ def last_move(state: Word) -> tuple[Any, Any]:
 
 
 @inlined
-def rank(pads: Word, size: int) -> Any:
-    """The number of a set among those of its size. For a state it fits 32 bits, or wraps round harmlessly."""
+def rank(state: Word) -> Word:
+    """A state's number. It fits 32 bits, or wraps round to numbers that no other state of its puzzle has."""
     total = np.uint64(0)
-    for place in range(size):
-        total += np.uint64(RANK[place, pad_of(pads, place)])
+    for frog in range(FROGS):
+        total += np.uint64(RANK[frog, pad_of(state, frog)])
     return total
 
 

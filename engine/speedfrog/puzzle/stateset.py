@@ -14,7 +14,7 @@ from numba.core import cgutils
 from engine.intrinsics import I64, Array, Word, lowest, primitive
 from engine.jit import inlined, kernel
 from engine.speedfrog.puzzle.room import Room
-from engine.speedfrog.puzzle.state import FROGS, rank
+from engine.speedfrog.puzzle.state import rank
 
 _BUCKET = 8
 _FULL = 6  # keys a bucket, on average
@@ -72,7 +72,7 @@ def _queue(keys: Array, states: Array, i: int, ahead: Array) -> Word:
     key = ahead[place]
     if i + _AHEAD < len(states):
         # An odd factor mixes the ranks, keeps them apart, and leaves zero free to mark an empty slot.
-        number = rank(states[np.uint64(i + _AHEAD)], FROGS) + np.uint64(1)
+        number = rank(states[np.uint64(i + _AHEAD)]) + np.uint64(1)
         ahead[place] = later = number * np.uint64(0x9E3779B1) & np.uint64(0xFFFFFFFF)
         _prefetch(keys, _home(keys, later))
     return key
