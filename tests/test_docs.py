@@ -8,9 +8,10 @@ from tests.conftest import ROOT
 PAGES = [ROOT / "README.md", ROOT / "data/README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def test_the_python_examples_run():
-    failed, tried = doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False)
-    assert tried > 10 and not failed
+@pytest.mark.parametrize("page", ["python.md", "site.md"])
+def test_the_python_examples_run(page):
+    failed, tried = doctest.testfile(str(ROOT / "docs" / page), module_relative=False)
+    assert tried > 5 and not failed
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

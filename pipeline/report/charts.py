@@ -120,7 +120,8 @@ def history(series: Sequence[pd.DataFrame]) -> Any:
     margin = max((max(days) - min(days)) / 50, timedelta(days=2))  # so that ticks are days, never hours
     axes.set(xlim=(min(days) - margin, max(days) + margin), ylabel="Elo")
     axes.xaxis.set_major_locator(AutoDateLocator(minticks=2, maxticks=6))  # type: ignore[no-untyped-call]
-    pattern = "%d %b" if max(days) - min(days) < timedelta(days=150) else "%b %Y"
+    span = (max(days) - min(days)).days
+    pattern = "%d %b" if span < 150 else "%b\n%Y" if span < 3 * 365 else "%Y"
     axes.xaxis.set_major_formatter(DateFormatter(pattern))  # type: ignore[no-untyped-call]
     axes.grid(axis="y")
     return axes

@@ -49,7 +49,9 @@ if __name__ == "__main__":
         counts = [json.loads(line)["moves"] for line in run.stdout.splitlines()]
         assert counts == sorted(len(moves.split()) for moves in good) and not rejected
         report("100,000 attempts that solve the puzzle", run.seconds, at_most=10, unit="s")
+        report("Their CPU time", run.cpu_seconds, unit="s")
         run, rejected = ranked(file, [moves.rpartition("-")[0] + "-120" for moves in good])
         assert len(rejected) == ATTEMPTS and not run.stdout
         report("100,000 attempts whose last move is illegal", run.seconds, at_most=10, unit="s")
+        report("Their CPU time", run.cpu_seconds, unit="s")
     finish()

@@ -1,3 +1,4 @@
+import json
 import re
 import sys
 from datetime import date
@@ -9,9 +10,12 @@ from typer.testing import CliRunner
 from engine.game import BotSpec
 from engine.speedfrog.bots.levels import make_bot
 from engine.speedfrog.bots.play import choose
+from engine.speedfrog.puzzle.attempts import check
+from engine.speedfrog.puzzle.puzzle import Challenge, Puzzle
 from engine.speedfrog.rules import Rules
 from pipeline.audit import audit
 from pipeline.cli import app
+from pipeline.cli.terminal.puzzle import PuzzleSitting
 from pipeline.cli.terminal.solo import SoloSitting
 from pipeline.config import MatchSettings
 from pipeline.errors import RunFailed
@@ -175,3 +179,20 @@ def test_replay_steps_through_a_contest(tmp_path):
     assert re.findall(r"\[(\d+)/", shown) == ["0", "1", "2", "1", "1", str(last)]
     assert "." not in shown.split("End after")[0].split("> e")[1] and "(solved)" in shown
     assert "t-1" in run("replay", "--data", tmp_path).stdout
+
+
+def test_the_solver_gives_hints_and_solutions_for_an_id():
+    small = Challenge(Puzzle([17, 56], [0, 16, 22, 26, 27, 28, 38, 41, 74, 78], "tip"), 6, 7)
+    sitting = PuzzleSitting("", small)
+    while not sitting.over:
+        sitting.play(sitting.hint())
+    assert len(sitting.played) == 6
+    shown = json.loads(run("puzzle", "show", small.id, "--solution", "--json").stdout)
+    assert check(small, shown["solution"]).reached_par
+
+
+def test_under_json_only_the_result_is_on_standard_output(tmp_path):
+    lines, game = rehearsed(frogs=6)
+    options = ["--frogs", 6, "--bot", "greedy", "--seed", 1, "--data", tmp_path, "--json"]
+    result = json.loads(run("play", *options, input="\n".join(["hint", *lines])).stdout)
+    assert (result["points"], result["hints"]) == (game["points"], 1)
