@@ -160,7 +160,7 @@ def load_settings(file: Path | None = None, **flags: Any) -> Settings:
 
 def _parse_toml(text: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))  # as pasted from a web page
     except RecursionError:
         raise BadInput("is nested too deeply") from None
     except ValueError as error:

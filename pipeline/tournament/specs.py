@@ -11,6 +11,7 @@ MAX_NAME = 200
 MAX_NODES = 10**12
 MAX_MOVETIME = 3_600_000
 _LIMITS = {"nodes": MAX_NODES, "movetime": MAX_MOVETIME}
+_JOINERS = dict.fromkeys([0x200C, 0x200D])  # invisible, but part of emoji and of Persian and Indic words
 _OUTSIDE = re.compile(r"\s*=\s*ccp:", re.IGNORECASE)
 
 
@@ -37,7 +38,8 @@ class Entry:
 
 def check_name(kind: str, name: str) -> str:
     """Names are only ever values in tables, never parts of a path, so any printable text will do."""
-    if not name.strip() or len(name) > MAX_NAME or not name.isprintable():
+    visible = name.translate(_JOINERS)
+    if not visible.strip() or len(name) > MAX_NAME or not visible.isprintable():
         raise NotationError(f"a {kind}'s name is 1 to {MAX_NAME} printable characters, not {name[:60]!r}")
     return name.strip()
 

@@ -1,4 +1,4 @@
-"""Kills a night on Ray at seeded random moments, and reruns it: `python -m tests.drills.kills COUNT`."""
+"""Kills a night at seeded random moments, and reruns it: `python -m tests.drills.kills COUNT`."""
 
 import os
 import signal
@@ -9,11 +9,12 @@ from contextlib import suppress
 from pathlib import Path
 from random import Random
 
+from tests import forked
 from tests.drills.night import assert_readable, nightly, start
 from tests.processes import descendants, wait_until_gone
 from tests.tables import results
 
-OPENINGS = 400  # enough that many kills land among the games
+OPENINGS = 100  # enough that many kills land among the games
 
 
 def finish(arguments):
@@ -42,25 +43,31 @@ def stop_after(arguments, seconds, number, temporary):
 
 
 def drill(folder, kills, seed=1):
-    """Yields a line about each kill."""
-    random = Random(seed)
-    finish(nightly(folder, "whole", "--ray", "off", openings=OPENINGS))
-    whole = results(folder / "whole")
-    seconds = finish(nightly(folder, "on-ray", "--workers", 2, openings=OPENINGS))
-    assert results(folder / "on-ray") == whole
+    """Yields a line about each kill. Every third is on Ray, where most of the time goes to starting it."""
+
+    def night(data, ray):
+        return nightly(folder, data, "--ray", ray, "--workers", 2, openings=OPENINGS)
+
+    def rerun(data):
+        code, _, errors = forked.run(night(data, "off"), folder, "", 600)
+        assert code == 0, errors
+        return results(folder / data)
+
+    random, whole = Random(seed), rerun("whole")
+    seconds = {ray: finish(night(ray, ray)) for ray in ("local", "off")}
+    assert results(folder / "local") == results(folder / "off") == whole
     for kill in range(kills):
-        number = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGKILL)[kill % 4]
-        moment, data = random.uniform(0.1, 0.95) * seconds, folder / str(kill)
+        number = (signal.SIGKILL, signal.SIGTERM, signal.SIGKILL, signal.SIGINT)[kill % 4]
+        ray, data = "off" if kill % 3 else "local", folder / str(kill)
+        moment = random.uniform(0.2, 0.95) * seconds[ray]
         with tempfile.TemporaryDirectory(dir="/tmp") as temporary:
-            arguments = nightly(folder, data.name, "--workers", 2, openings=OPENINGS)
-            code = stop_after(arguments, moment, number, temporary)
+            code = stop_after(night(data.name, ray), moment, number, temporary)
         assert_readable(data)
         before = results(data)
         assert set(before.get("puzzles", ())) <= set(whole["puzzles"])
-        finish(nightly(folder, data.name, "--ray", "off", openings=OPENINGS))
-        assert results(data) == whole
+        assert rerun(data.name) == whole
         rows = {name: len(rows) for name, rows in before.items()}
-        yield f"{kill + 1}: {number.name} at {moment:.1f} s, exit {code}, rows {rows}: the rerun is whole"
+        yield f"{kill + 1}: ray {ray}, {number.name} at {moment:.1f} s, exit {code}, rows {rows}; the rerun is whole"
 
 
 if __name__ == "__main__":

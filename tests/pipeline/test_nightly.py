@@ -153,5 +153,5 @@ def test_stopped_at_each_step_of_publishing(tmp_path, signal):
     assert int(done.stderr.split()[-2]) >= 24
 
 
-def test_killed_at_random_moments_on_ray(tmp_path):
-    assert len(list(drill(tmp_path, 3))) == 3
+def test_killed_at_random_moments(tmp_path):
+    assert len(list(drill(tmp_path, 4))) == 4

@@ -222,7 +222,7 @@ def test_any_answer_is_a_move_or_refused(text):
 def test_any_bot_spec_is_read_or_refused(parts):
     with suppress(BadInput):
         entry = parse_bot("".join(parts))
-        assert entry.name.isprintable() and entry.name == entry.name.strip() != ""
+        assert min(entry.name) >= " " and entry.name == entry.name.strip() != ""
 
 
 def test_own_options_beat_the_tournaments_budget():
