@@ -49,12 +49,11 @@ def generate(seed: int, weekday: int, recipe: Recipe) -> Daily:
     aim = least + Rng(seed).below(most - least + 1)
     while (number := rejected.total()) < recipe.max_candidates and proofs < recipe.max_proofs:
         try:
+            candidate = _Candidate(seed, number, weekday, recipe)
             # Left to chance, nearly every week would have the same pars: the commonest of each band.
-            aiming = number < recipe.max_candidates // 4 and proofs < recipe.max_proofs // 4
-            candidate = _Candidate(seed, number, weekday, recipe, (aim, aim) if aiming else (least, most))
-            candidate.screen()
+            candidate.screen((aim, aim) if number < recipe.max_candidates // 4 else (least, most))
             proofs += 1
-            return candidate.proven()
+            return candidate.proven((least, most))
         except _Rejected as test:
             rejected[str(test)] += 1
     limit = "max_proofs" if proofs == recipe.max_proofs else "max_candidates"
@@ -65,24 +64,24 @@ def generate(seed: int, weekday: int, recipe: Recipe) -> Daily:
 
 
 class _Candidate:
-    def __init__(self, seed: int, number: int, weekday: int, recipe: Recipe, band: Band) -> None:
+    def __init__(self, seed: int, number: int, weekday: int, recipe: Recipe) -> None:
         puzzle = scatter(Rng(derive(seed, number)), weekday, recipe)
         if not puzzle:
             raise _Rejected("min_frog_spacing")
-        self._puzzle, self._number, self._recipe, self._band = puzzle, number, recipe, band
+        self._puzzle, self._number, self._recipe = puzzle, number, recipe
         self._search = search = Search(puzzle, Room())
         start, goal = search.sides
         self._computer = search.best = _found(beam(start, goal, search.guide(START), recipe.computer_width))
 
-    def screen(self) -> None:
+    def screen(self, band: Band) -> None:
         """Reject the candidate unless it passes with the best solution that beams find."""
-        self._check_par(_found(self._search.best), doubt=self._recipe.computer_margin[1])
+        self._check_par(_found(self._search.best), band, doubt=self._recipe.computer_margin[1])
         for side, width, doubt in _SCREENS:
             self._search.improve(side, width)
-            self._check_par(_found(self._search.best), doubt)
+            self._check_par(_found(self._search.best), band, doubt)
             self._check_play(_found(self._search.best))
 
-    def proven(self) -> Daily:
+    def proven(self, band: Band) -> Daily:
         # The landing lock allows all that the strict one does, so its proof holds for both.
         room = Room(max_states=self._recipe.max_states)
         proof = Search(replace(self._puzzle, goal_lock="landing"), room, self._search.best)
@@ -93,7 +92,7 @@ class _Candidate:
                 raise MemoryError from None
             raise _Rejected("max_states") from None
         way = _found(proof.best)
-        self._check_par(way, doubt=0)
+        self._check_par(way, band, doubt=0)
         solution, computer = self._check_play(way), moves_of(self._puzzle, self._computer)
         start, goal = self._search.sides
         greedy_moves = len(_found(beam(start, goal, STEPS_GUIDE, 1))) - 1
@@ -101,9 +100,9 @@ class _Candidate:
         measures = measure(self._puzzle, solution, greedy_moves)
         return Daily(challenge, solution, computer, self._number, measures)
 
-    def _check_par(self, way: Way, doubt: int) -> None:
+    def _check_par(self, way: Way, band: Band, doubt: int) -> None:
         """Par is the length of `way`, or up to `doubt` less."""
-        moves, (least, most) = len(way) - 1, self._band
+        moves, (least, most) = len(way) - 1, band
         if not least <= moves <= most + doubt:
             raise _Rejected("par")
         least, most = self._recipe.computer_margin
