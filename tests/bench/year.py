@@ -1,0 +1,77 @@
+"""A year of puzzles on two workers: time, memory, every promise, and 20 pars by `baseline/par.cpp`."""
+
+import json
+import tempfile
+import time
+from collections import Counter
+from contextlib import suppress
+from datetime import date
+from random import Random
+
+import psutil
+
+from engine.speedfrog.puzzle.recipe import WEEKDAYS
+from tests.bench.harness import COMMAND, finish, report
+from tests.bench.solver import baseline_pars
+from tests.puzzle_oracle import check_daily
+from tests.puzzles import puzzle_of
+
+DAYS, CROSS_CHECKED = 365, 20
+
+
+def megabytes(process):
+    """Of a process and all below it. Pages that they share count once."""
+    total = 0
+    with suppress(psutil.Error):
+        for member in (process, *process.children(recursive=True)):
+            with suppress(psutil.Error):
+                total += member.memory_full_info().pss
+    return total / 10**6
+
+
+def generate(*how):
+    """The rows, the wall time and the peak memory."""
+    with tempfile.TemporaryDirectory() as data, tempfile.TemporaryFile("w+") as printed:
+        days = ["--from", "2027-01-01", "--days", str(DAYS), "--seed", "year"]
+        began, peak = time.perf_counter(), 0
+        process = psutil.Popen(
+            [*COMMAND, "puzzle", "generate", *days, "--data", data, "--json", *how], stdout=printed
+        )
+        while process.poll() is None:
+            peak = max(peak, megabytes(process))
+            time.sleep(0.5)
+        assert process.returncode == 0
+        printed.seek(0)
+        return [json.loads(line) for line in printed], time.perf_counter() - began, peak
+
+
+def check_promises(rows):
+    assert len({row["id"] for row in rows}) == DAYS
+    pars = [Counter() for _ in WEEKDAYS]
+    for row in rows:
+        weekday = date.fromisoformat(row["date"]).weekday()
+        measures = check_daily(puzzle_of(row), weekday, row["solution"], row["computer_solution"])
+        assert measures.items() <= row.items()
+        assert (row["par"], row["computer_moves"]) == (len(row["solution"]), len(row["computer_solution"]))
+        pars[weekday][row["par"]] += 1
+    for weekday, counts in zip(WEEKDAYS, pars, strict=True):
+        print(f"{weekday:<10}", ", ".join(f"par {par}: {days} days" for par, days in sorted(counts.items())))
+    for column in "candidate", "longest_chain", "helped_hops", "greedy_over_par":
+        report(f"Mean {column}", sum(row[column] for row in rows) / DAYS)
+
+
+def cross_check(rows):
+    picked = Random("year").sample(rows, CROSS_CHECKED)
+    for lock in "strict", "landing":
+        pars, _ = baseline_pars([row | {"goal_lock": lock} for row in picked])
+        agreed = sum(par == row["par"] for par, row in zip(pars, picked, strict=True))
+        report(f"Pars that baseline/par.cpp confirms under the {lock} lock", agreed, at_least=CROSS_CHECKED)
+
+
+if __name__ == "__main__":
+    rows, seconds, peak = generate("--workers", "2")
+    report(f"{DAYS} days on two workers", seconds / 60, at_most=20, unit="min")
+    report("Peak memory of all processes", peak, at_most=3000, unit="MB")
+    check_promises(rows)
+    cross_check(rows)
+    finish()

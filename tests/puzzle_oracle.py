@@ -1,0 +1,64 @@
+"""Puzzles by the plain rules of `tests.oracle`: breadth-first search, and a referee for stored answers."""
+
+from itertools import combinations, pairwise
+
+from tests import oracle
+
+PAR_BANDS = [(10, 12), (11, 13), (12, 14), (13, 15), (14, 16), (15, 17), (16, 18)]
+
+
+def goal_of(puzzle):
+    return (oracle.TIPS if puzzle.goal == "tip" else oracle.POINTS)[0]
+
+
+def neighbours(puzzle, frogs):
+    moves = oracle.moves(frogs, puzzle.sleepers, goal_of(puzzle), puzzle.goal_lock)
+    return {frogs ^ set(move) for move in moves}
+
+
+def par(puzzle):
+    """The fewest moves, or None."""
+    moves, layer = 0, {frozenset(puzzle.frogs)}
+    seen = set(layer)
+    while layer and not any(frogs <= goal_of(puzzle) for frogs in layer):
+        layer = {after for frogs in layer for after in neighbours(puzzle, frogs)} - seen
+        seen |= layer
+        moves += 1
+    return moves if layer else None
+
+
+def solves(puzzle, solution):
+    """Whether each move is a legal path with the fewest hops, and all frogs end in the goal."""
+    frogs, goal = set(puzzle.frogs), goal_of(puzzle)
+    for path in solution:
+        hops = oracle.moves(frogs, puzzle.sleepers, goal, puzzle.goal_lock).get((path[0], path[-1]))
+        if hops is None or len(path) - 1 != max(hops, 1):
+            return False
+        if not oracle.is_path(path, frogs | set(puzzle.sleepers), goal, puzzle.goal_lock):
+            return False
+        frogs ^= {path[0], path[-1]}
+    return frogs <= goal
+
+
+def check_daily(puzzle, weekday, solution, computer_solution):
+    """Hold a puzzle to all that the default settings promise, and return the measures that follow."""
+    assert len(puzzle.frogs) == 6 and not goal_of(puzzle) & {*puzzle.frogs, *puzzle.sleepers}
+    assert puzzle.goal_lock == "strict" and solves(puzzle, solution) and solves(puzzle, computer_solution)
+    assert PAR_BANDS[weekday][0] <= len(solution) <= PAR_BANDS[weekday][1]
+    assert 1 <= len(computer_solution) - len(solution) <= 3
+    chains = [
+        [over for here, there in pairwise(path) for over, to in oracle.RAYS[here] if to == there]
+        for path in solution
+    ]
+    jumped = [pad for chain in chains for pad in chain]
+    apart = [oracle.distance(one, {other}) for one, other in combinations(puzzle.frogs, 2)]
+    measures = {
+        "longest_chain": max(map(len, chains)),
+        "sleepers_jumped": len(set(puzzle.sleepers).intersection(jumped)),
+        "helped_hops": len([pad for pad in jumped if pad not in puzzle.sleepers]),
+        "frog_spacing": min(apart),
+        "frog_spread": max(apart),
+    }
+    assert measures["longest_chain"] >= 4 and measures["frog_spacing"] >= 3
+    assert 2 * measures["sleepers_jumped"] >= len(puzzle.sleepers)
+    return measures
