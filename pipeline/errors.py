@@ -6,11 +6,3 @@ MALFORMED = (ValueError, TypeError, LookupError, AttributeError, OverflowError)
 
 class RunFailed(RuntimeError):
     """The work could not be done. The message is written for the operator."""
-
-
-class Stopped(KeyboardInterrupt):
-    """A signal asked us to stop."""
-
-    def __init__(self, signal: int) -> None:
-        super().__init__(signal)
-        self.signal = signal

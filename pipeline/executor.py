@@ -18,7 +18,7 @@ from typing import Any, Self, TypeVar
 from engine import __version__
 from engine.errors import BadInput
 from pipeline import ray_environment
-from pipeline.errors import RunFailed, Stopped
+from pipeline.errors import RunFailed
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -157,8 +157,10 @@ class Executor:
         ours = signal.getsignal(signal.SIGTERM)
         try:
             ray.init(**options)
-        except SystemExit:  # Ray's own handler for SIGTERM
-            raise Stopped(signal.SIGTERM) from None
+        except SystemExit:  # from Ray's own handler for SIGTERM: pass the signal on to ours
+            signal.signal(signal.SIGTERM, ours)
+            signal.raise_signal(signal.SIGTERM)
+            raise
         except Exception as error:
             raise RunFailed(f"cannot start Ray at {self._where}: {error}") from None
         finally:

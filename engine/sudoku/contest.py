@@ -39,7 +39,7 @@ class Contest:
 
     @property
     def pool(self) -> str:
-        return f"sudoku-{self.players}-{self.level}"
+        return f"sudoku {self.players} players, {self.level}"
 
     @property
     def seats(self) -> int:

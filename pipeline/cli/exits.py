@@ -11,9 +11,17 @@ from typing import Any, NoReturn
 
 from engine.errors import BadInput
 from pipeline.cli.output import harmless
-from pipeline.errors import RunFailed, Stopped
+from pipeline.errors import RunFailed
 
 _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+class Stopped(KeyboardInterrupt):
+    """A signal asked us to stop."""
+
+    def __init__(self, signal: int) -> None:
+        super().__init__(signal)
+        self.signal = signal
 
 
 class _Notices(logging.Handler):

@@ -67,7 +67,7 @@ def drill(folder, kills, seed=1):
         assert set(before.get("puzzles", ())) <= set(whole["puzzles"])
         assert rerun(data.name) == whole
         rows = {name: len(rows) for name, rows in before.items()}
-        yield f"{kill + 1}: ray {ray}, {number.name} at {moment:.1f} s, exit {code}, rows {rows}; the rerun is whole"
+        yield f"{kill + 1}: ray {ray}, {number.name} at {moment:.1f} s, exit {code}, left {rows}"
 
 
 if __name__ == "__main__":

@@ -104,7 +104,8 @@ def test_bad_json(saved, text, cause):
 
 def test_settings_in_any_case_and_flags_over_the_file(saved):
     text = 'Time-Zone = "asia/tokyo"\nWorkers =\xa03\nseed = 5\n[Puzzles]\n"Min Chain" = 2\n'
-    text += '[[tournaments]]\nname = "x \U0001f468\u200d\U0001f527"\nBots = ["greedy"]\n"Goal Lock" = "Landing"\nschedule = "Self-Play"\n'
+    text += '[[tournaments]]\nname = "x \U0001f468\u200d\U0001f527"\n'
+    text += 'Bots = ["greedy"]\n"Goal Lock" = "Landing"\nschedule = "Self-Play"\n'
     settings = load_settings(saved(text), workers=1, ray=None)
     assert (settings.timezone, settings.workers, settings.ray, settings.seed) == (
         "Asia/Tokyo",
