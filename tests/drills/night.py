@@ -14,7 +14,7 @@ seed = "drill"
 days = 2
 low_days = 1
 [puzzles]
-par = [[8, 12], [8, 12], [8, 12], [8, 12], [8, 12], [8, 12], [8, 12]]
+par = [[12, 13], [12, 13], [12, 13], [12, 13], [12, 13], [12, 13], [12, 13]]
 min_jumped_percent = 0
 computer_margin = [0, 9]
 [[tournaments]]

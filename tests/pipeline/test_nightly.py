@@ -78,8 +78,8 @@ def test_a_failing_tournament_costs_no_puzzle(speedfrog, tmp_path, unbroken):
 def test_a_day_with_no_puzzle_does_not_hold_up_the_next(speedfrog, tmp_path):
     arguments = nightly(tmp_path, "data", *OFF)
     config = tmp_path / "night-3.toml"
-    thursday = "max_candidates = 300\npar = [[8, 12], [8, 12], [8, 12], [40, 40], "
-    config.write_text(config.read_text().replace("par = [" + "[8, 12], " * 4, thursday))
+    thursday = "max_candidates = 100\npar = [[12, 13], [12, 13], [12, 13], [40, 40], "
+    config.write_text(config.read_text().replace("par = [" + "[12, 13], " * 4, thursday))
     assert f"{DATE}: no Thursday puzzle" in speedfrog(*arguments, code=1).stderr
     assert list(map(str, table(tmp_path / "data", "puzzles").date)) == ["2027-01-01"]
 
