@@ -26,8 +26,8 @@ bench: .venv/.dev
 kills: .venv/.dev
 	$(BIN)/python -m tests.drills.kills 100
 
-installs: .venv/.dev
-	$(BIN)/python -m tests.drills.installs $(ARGS)
+installs:
+	$(PYTHON) -m tests.drills.installs $(ARGS)
 
 # Needs uv.
 pins:

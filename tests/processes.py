@@ -1,13 +1,9 @@
 """Watching the processes that a test started."""
 
-import os
 import time
 from contextlib import suppress
 
 import psutil
-
-# Goes before a command, so that file permissions hold for root too.
-UNPRIVILEGED = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []
 
 
 def wait_for(condition, seconds=200):

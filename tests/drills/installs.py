@@ -3,6 +3,7 @@
 Each install gets a new environment outside the checkout, which is then made read-only.
 """
 
+import json
 import os
 import shutil
 import subprocess
@@ -11,9 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.bench.harness import ROOT
-from tests.processes import UNPRIVILEGED
-from tests.tables import table
+from tests.command import ROOT, UNPRIVILEGED
 
 
 def run(*command, **options):
@@ -23,7 +22,7 @@ def run(*command, **options):
 
 
 def wheel(folder):
-    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, ROOT)
+    run(folder / "venv/bin/python", "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, ROOT)
     return next(folder.glob("*.whl"))
 
 
@@ -40,9 +39,10 @@ def check(source, python, folder):
         began = time.monotonic()
         assert "Compiling" in run(*command, "nightly", **user).stderr
         seconds = time.monotonic() - began
-        assert len(table(home / "data", "puzzles")) == 7 and len(table(home / "data", "ratings")) >= 3
         assert (home / "data/report/index.html").exists()
         run(*command, "status", **user)
+        checked = json.loads(run(*command, "audit", "--json", **user).stdout)["checked"]
+        assert checked["puzzles"] == 7 and checked["ratings"] >= 3
         print(f"{source} on {run(python, '--version').stdout.strip()}: the first night took {seconds:.0f} s")
     finally:
         run("chmod", "-R", "u+w", venv)

@@ -11,10 +11,10 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from pipeline.store.store import Store
+from tests.command import UNPRIVILEGED
 from tests.conftest import COMMAND, ROOT
 from tests.drills.kills import drill
 from tests.drills.night import DATE, assert_readable, nightly
-from tests.processes import UNPRIVILEGED
 from tests.tables import results, table
 
 OFF = ("--ray", "off")
