@@ -17,7 +17,7 @@ def train(
     network: Annotated[
         list[str] | None, Option(metavar="NAME", help="Which to train; may be repeated. Default: all.")
     ] = None,
-    effort: Annotated[float, Option(metavar="X", help="Scales the number of generations.")] = 1.0,
+    effort: Annotated[float, Option(metavar="X", help="Scales the number of games.")] = 1.0,
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Where networks are kept. Default: DATA/weights.")
     ] = None,

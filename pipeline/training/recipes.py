@@ -9,7 +9,7 @@ from engine.speedfrog.rules import Rules
 
 class Generation(NamedTuple):
     nodes: int  # a move
-    games: int
+    games: int  # at each table
     rate: float  # of learning
 
 
@@ -33,13 +33,13 @@ class Recipe:
     dash: bool = False
 
     def generations(self, effort: float) -> list[Generation]:
+        """`effort` scales the number of games, by adding or dropping whole generations as far as it can."""
         plan = []
         for stage in self.stages:
             count, fall = ceil(stage.generations * effort), stage.first_rate - stage.last_rate
-            plan += [
-                Generation(stage.nodes, stage.games, stage.first_rate - fall * n / count)
-                for n in range(count)
-            ]
+            games = round(stage.games * stage.generations * effort / count)
+            rates = [stage.first_rate - fall * n / count for n in range(count)]
+            plan += [Generation(stage.nodes, max(1, games // len(self.tables)), rate) for rate in rates]
         return plan
 
 
@@ -61,30 +61,16 @@ RECIPES = {
         ),
     ),
     "sprint": Recipe(
-        (Rules(), Rules(), Rules(1)),
-        (Stage(15, 3600, 1, 0.001, 0.001), Stage(50, 1800, 50, 0.001, 0.00003)),
-        parent="duel",
-        dash=True,
+        (Rules(), Rules(), Rules(1)), (Stage(32, 1500, 50, 0.0015, 0.00003),), parent="duel", dash=True
     ),
     "crowd": Recipe(
         (Rules(3), Rules(3), Rules(4), Rules(4, pairs=True), Rules(6)),
-        (Stage(40, 2000, 1, 0.001, 0.0005), Stage(15, 1500, 20, 0.0005, 0.00003)),
+        (Stage(25, 1500, 1, 0.001, 0.0005), Stage(10, 1000, 40, 0.0005, 0.00003)),
         parent="duel",
     ),
     "quick": Recipe(
-        (
-            _six(2),
-            _six(2),
-            _six(2),
-            _six(2, "tip"),
-            _six(2, "tip"),
-            _six(3),
-            _six(4, "tip"),
-            _six(6),
-            _six(1),
-        ),
-        (Stage(25, 3600, 1, 0.002, 0.001), Stage(30, 3600, 12, 0.001, 0.00003)),
-        parent="duel",
+        (_six(2), _six(2), _six(2), _six(2, "tip"), _six(2, "tip"), _six(3), _six(4, "tip"), _six(6)),
+        (Stage(15, 3200, 1, 0.002, 0.001), Stage(15, 2400, 12, 0.001, 0.00003)),
     ),
     "single": Recipe(
         (
@@ -96,8 +82,7 @@ RECIPES = {
             Rules(3, jumps="single"),
             Rules(4, jumps="single"),
             _six(6, jumps="single"),
-            Rules(1, jumps="single"),
         ),
-        (Stage(25, 1800, 1, 0.002, 0.001), Stage(20, 1800, 12, 0.001, 0.00003)),
+        (Stage(20, 1600, 1, 0.002, 0.001), Stage(10, 1600, 12, 0.001, 0.00003)),
     ),
 }

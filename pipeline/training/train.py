@@ -47,7 +47,7 @@ class Result(NamedTuple):
 
 @dataclass(frozen=True)
 class Training:
-    """`folder` holds the networks that were kept. `effort` scales the number of generations."""
+    """`folder` holds the networks that were kept. `effort` scales the number of games."""
 
     writer: Writer
     executor: Executor
@@ -58,9 +58,13 @@ class Training:
     def run(self, name: str) -> Result:
         """Train a network. Keep it if it beats the one in the folder, or else the untrained evaluation."""
         plan = RECIPES[name].generations(self.effort)
-        new, old = self._learn(name, plan), self._kept(name)
+        old, new = self._kept(name), self._learn(name, plan)
         result = Result(
-            name, sum(generation.games for generation in plan), digest(new.tobytes()), "unchanged", None
+            name,
+            len(RECIPES[name].tables) * sum(generation.games for generation in plan),
+            digest(new.tobytes()),
+            "unchanged",
+            None,
         )
         if old is not None and old.tobytes() == new.tobytes():
             return result
@@ -95,18 +99,17 @@ class Training:
         mark = derive(seed, VERSION, digest(weights), generation.nodes, generation.games, tables)
         file = self.writer.folder / SELF_PLAY.name / f"{name}-{number:04}-{mark:016x}.parquet"
         if not file.exists():
-            each = generation.games // len(tables)
             tasks = [
                 (
                     rules,
                     weights,
                     generation.nodes,
                     RECIPES[name].dash,
-                    min(_GAMES_A_TASK, each - first),
+                    min(_GAMES_A_TASK, generation.games - first),
                     derive(seed, table, first),
                 )
                 for table, rules in enumerate(tables)
-                for first in range(0, each, _GAMES_A_TASK)
+                for first in range(0, generation.games, _GAMES_A_TASK)
             ]
             write_games(file, name, number, list(self.executor.map(_play, tasks, ordered=True)))
         return read_games(file)
@@ -118,7 +121,7 @@ class Training:
         rival = untrained if old is None else replace(strong, weights=old.tobytes())
         game, bots = (
             Speedfrog(RECIPES[name].tables[0]),
-            (replace(strong, learned=True, weights=new.tobytes()), rival),
+            (replace(strong, weights=new.tobytes()), rival),
         )
         schedule = Schedule("round_robin", 2, game.sides, derive(self.seed, "test", name))
         plan = Plan(name, game, (f"new {name}", "untrained" if old is None else "old"), bots, schedule)

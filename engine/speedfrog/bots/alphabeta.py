@@ -40,6 +40,8 @@ from engine.speedfrog.movegen import MAX_MOVES, PASS
 
 MAX_PLY = 48
 PLY = 16  # depths count in fractions of a ply
+# The depth that a move loses for each move that its rating falls short, and each time its rank doubles.
+PRUNING = (3 * PLY, PLY // 2)
 _INFINITE = 2 * WIN
 _NO_MOVE = -1
 _MOVE_BITS = (1 << 19) - 1  # of a candidate: its clan and its move
@@ -188,10 +190,7 @@ def _next_move(mind: Mind, frame: Frame, child: Frame) -> bool:
 
 @inlined
 def _reduction(mind: Mind, frame: Frame, rating: int) -> int:
-    """How much less deep to search a move that is not the first: more if it is late or rated low.
-
-    `pruning` is the depth lost for each move that its rating falls short, and each time its rank doubles.
-    """
+    """How much less deep to search a move that is not the first: more if it is late or rated low."""
     top = frame["top_rating"]
     shortfall = min(max(top, frame["alpha"]), top + MOVE) - rating
     per_move, per_doubling = mind["pruning"][0], mind["pruning"][1]

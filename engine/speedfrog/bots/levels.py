@@ -39,8 +39,12 @@ _LEVELS = {
     Bot("easy", "alpha-beta", Budget(nodes=8)): "Looks a move or two ahead, and judges by distance",
     Bot("medium", "alpha-beta", Budget(nodes=500)): "Looks a few moves ahead, and judges by distance",
     Bot("untrained", "alpha-beta", Budget(nodes=50_000)): "The search of strong, but judges by distance",
-    Bot("mcts", "mcts", Budget(nodes=20_000)): "Monte Carlo tree search with the learned evaluation",
-    Bot("strong", "alpha-beta", Budget(nodes=50_000)): "Deep search with the learned evaluation",
+    Bot(
+        "mcts", "mcts", Budget(nodes=20_000), learned=True
+    ): "Monte Carlo tree search with the learned evaluation",
+    Bot(
+        "strong", "alpha-beta", Budget(nodes=50_000), learned=True
+    ): "Deep search with the learned evaluation",
 }
 BOTS: Mapping[str, str] = {bot.name: line for bot, line in _LEVELS.items()}
 

@@ -52,8 +52,9 @@ MIND = np.dtype(
         ("points", np.uint8, 8),
         ("weights", np.int64, 6),  # of each clan in the score; 0 if it is not watched
         ("clans", np.int64),
+        ("runner", np.int64),  # the rival that moves in a beam search, or `NOBODY`
         ("toll", np.int64),  # the nodes that rating moves costs: more when many clans are watched
-        ("pruning", np.int64, 2),  # see `alphabeta`
+        ("pruning", np.int64, 2),  # see `alphabeta.PRUNING`
         ("bias_row", np.int64),
         ("nodes", np.int64),
         ("max_nodes", np.int64),
@@ -92,7 +93,7 @@ def take_up(state: State, mind: Mind, root: Node, max_nodes: int, nanoseconds: i
     mind["nodes"], mind["max_nodes"] = 0, max_nodes
     mind["deadline"] = UNLIMITED if nanoseconds == UNLIMITED else now() + nanoseconds
     mind["salt"] = salt
-    mind["next_look"] = 0
+    mind["next_look"], mind["runner"] = 0, NOBODY
     forget(mind)
     for clan in range(game["clans"]):
         mind["points"][clan] = POINT_OF[game["clans"], clan]

@@ -38,37 +38,32 @@ def play_quickly(state: State, methods: int, seed: int, most: int, moves: Array)
         method = methods >> 2 * clan & 3
         if game["end"] != PLAYING or method == OTHER:
             break
-        chance = _lot(seed, game["turns"])
-        move = (
-            _greedy_move(game, clan, chance, moves)
-            if method == GREEDY
-            else _random_move(game, clan, chance, moves)
-        )
+        own, occupied, goal = load(game["frogs"], clan), load(game["occupied"], 0), load(game["goals"], clan)
+        strict, chain, chance = game["strict"], game["chain"], _lot(seed, game["turns"])
+        if method == GREEDY:
+            point, salt = POINT_OF[game["clans"], clan], np.int64(chance & np.uint64(0xFFFF))
+            move = greedy_move(own, occupied, goal, strict, chain, point, salt, moves)
+        else:
+            n = list_moves(own, occupied, goal, strict, chain, moves)
+            move = np.int64(moves[(chance >> np.uint64(32)) * np.uint64(n) >> np.uint64(32)]) if n else PASS
         take_turn(state, move)
         taken += 1 << 8 * clan
     return taken
 
 
-@inlined
-def _random_move(game: Any, clan: int, chance: Word, moves: Array) -> Any:
-    own, occupied, goal = load(game["frogs"], clan), load(game["occupied"], 0), load(game["goals"], clan)
-    n = list_moves(own, occupied, goal, game["strict"], game["chain"], moves)
-    return np.int64(moves[(chance >> np.uint64(32)) * np.uint64(n) >> np.uint64(32)]) if n else PASS
-
-
-@inlined
-def _greedy_move(game: Any, clan: int, chance: Word, moves: Array) -> Any:
-    """The move that gains the most steps; among equals, that of the hindmost frog; then by lot."""
-    own, occupied, goal = load(game["frogs"], clan), load(game["occupied"], 0), load(game["goals"], clan)
-    point, salt = POINT_OF[game["clans"], clan], np.int64(chance & np.uint64(0xFFFF))
+@kernel
+def greedy_move(
+    own: Pads, occupied: Pads, goal: Pads, strict: bool, chain: bool, point: int, salt: Any, moves: Array
+) -> Any:
+    """The move that gains the most steps; among equals, that of the hindmost frog; then by `salt`."""
     to_tip = TO_TIP[point]
-    best, hindmost = _best_jump(own, ways(occupied, goal, game["strict"]), goal, game["chain"], point, salt)
+    best, hindmost = _best_jump(own, ways(occupied, goal, strict), goal, chain, point, salt)
     if best < 2 * _STEP:
         # If one of the hindmost can step forward, no other frog has a better move.
         ahead = load(WITHIN[point], max(hindmost - 1, 0))
         if not is_empty(around(own & ~ahead) & ahead & vacant(occupied)):
             own &= ~ahead
-        n = list_moves(own, occupied, goal, game["strict"], game["chain"], moves)
+        n = list_moves(own, occupied, goal, strict, chain, moves)
         for i in range(n):
             best = max(best, _merit(to_tip, np.int64(moves[i]) >> 8, np.int64(moves[i]) & 255, salt))
         if best < _STEP:

@@ -1,4 +1,4 @@
-"""Once no rival can get in its way, a clan only has to get home fast. A beam search finds how."""
+"""Once no rival can or will get in its way, a clan only has to get home fast. A beam search finds how."""
 
 from typing import Any
 
@@ -6,7 +6,9 @@ import numpy as np
 
 from engine.intrinsics import Array
 from engine.jit import inlined, kernel
+from engine.speedfrog.bitboard import load
 from engine.speedfrog.bots.mind import (
+    NOBODY,
     SHORT_RETREAT,
     Mind,
     advance,
@@ -20,6 +22,7 @@ from engine.speedfrog.bots.mind import (
     slot_of,
     spent,
 )
+from engine.speedfrog.bots.quick import greedy_move
 
 MAX_WIDTH = 2048
 NO_WAY = -1
@@ -34,7 +37,7 @@ NODES_NEEDED = 1 + 2 * MAX_WIDTH
 
 @kernel
 def race(mind: Mind, net: Any, nodes: Array, beam: Any, candidates: Array, clan: int, horizon: int) -> int:
-    """The first move of the best line of up to `horizon` moves, while all other clans stand still.
+    """The first move of the best line of up to `horizon` moves, while all but the `runner` stand still.
 
     Ever wider beams look for it, and after a way home, only for a shorter one. With no budget it is `NO_WAY`.
     """
@@ -77,12 +80,24 @@ def _sweep(
         for i in range(kept):
             parent, move = heap[i + 1] >> 16 & 0xFFFF, move_of(mind, heap[i + 1])
             advance(mind, net, nodes[start + parent], nodes[onward + i], clan, move)
+            _answer(mind, net, nodes[onward + i])
             nodes[onward + i]["key"] = key_after(nodes[start + parent], clan, move)
             firsts[side, i] = firsts[1 - side, parent] if start else move
             if heap[i + 1] >= best:
                 best, choice = heap[i + 1], firsts[side, i]
         start, size = onward, kept
     return 0, choice
+
+
+@inlined
+def _answer(mind: Mind, net: Any, node: Any) -> None:
+    """Let the `runner`, if there is one, take the most ground that it can."""
+    clan = mind["runner"]
+    if clan != NOBODY:
+        own, occupied, goal = load(node["frogs"], clan), load(node["occupied"], 0), load(mind["goals"], clan)
+        strict, chain, point = mind["strict"], mind["chain"], mind["points"][clan]
+        move = greedy_move(own, occupied, goal, strict, chain, point, mind["salt"], mind["moves"][:])
+        advance(mind, net, node, node, clan, move)
 
 
 @inlined

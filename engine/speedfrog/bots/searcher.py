@@ -1,16 +1,19 @@
 """One move of a searching bot: which evaluation and which search suit the position."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
+from time import monotonic_ns
 from typing import Any
 
 import numpy as np
 
 from engine.rng import STRIDE, Rng
 from engine.speedfrog.bots import network
-from engine.speedfrog.bots.alphabeta import FRAME, MAX_PLY, deepen
+from engine.speedfrog.bots.alphabeta import FRAME, MAX_PLY, PRUNING, deepen
 from engine.speedfrog.bots.levels import Bot
 from engine.speedfrog.bots.mcts import BRANCH, TREE_SIZE, grow
-from engine.speedfrog.bots.mind import ANY_RETREAT, MIND, NODE, UNLIMITED, rate_moves, ratings, take_up
+from engine.speedfrog.bots.mind import ANY_RETREAT, MIND, NODE, UNLIMITED, Mind, rate_moves, ratings, take_up
 from engine.speedfrog.bots.network import MOVE, aligned
 from engine.speedfrog.bots.race import BEAM, DASH_HORIZON, NO_WAY, NODES_NEEDED, RACE_HORIZON, race
 from engine.speedfrog.bots.sides import has_clear_run, watch
@@ -19,9 +22,9 @@ from engine.speedfrog.movegen import MAX_MOVES
 from engine.speedfrog.referee import State
 from engine.speedfrog.rules import MAX_ROUNDS, WARNING_ROUND
 
-_PRUNING = (48, 8)
-# The leads at which a bot begins to dash, and below which no move of the dash may bring it.
-_DASH_LEAD, _SAFE_LEAD = 3 * MOVE, 2 * MOVE
+# A rival is outclassed once it is this far behind, and has fallen back by this much a round.
+_DASH_LEAD, _DASH_LEAD_A_ROUND = 3 * MOVE, MOVE // 4
+_FORESIGHT = 12  # moves, for which a dash expects such a rival just to run
 
 _from_bytes = lru_cache(maxsize=8)(network.from_bytes)
 
@@ -33,12 +36,13 @@ class Searcher:
         self.mind, self.beam = aligned(MIND, 1)[0], aligned(BEAM, 1)[0]
         self.nodes, self.frames = aligned(NODE, NODES_NEEDED), aligned(FRAME, MAX_PLY + 1)
         self.candidates = np.empty(MAX_MOVES, np.int64)
+        self.mind["pruning"] = PRUNING
         self._tree, self._root = aligned(BRANCH, TREE_SIZE), self.nodes[0]
 
     def move(self, bot: Bot, match: Match, seed: int) -> int:
         """The bot's move for the clan whose turn it is."""
         state, mind, budget = match.state, self.mind, bot.budget
-        mind["bias_row"], mind["pruning"] = network.bias_row(match.rules), _PRUNING
+        mind["bias_row"] = network.bias_row(match.rules)
         max_nodes = min(budget.nodes or UNLIMITED, UNLIMITED)
         nanoseconds = min(budget.movetime * 10**6, UNLIMITED) if budget.movetime else UNLIMITED
         salt = Rng(seed + STRIDE * int(state[0]["turns"])).below(1 << 16)
@@ -55,7 +59,7 @@ class Searcher:
         if move != NO_WAY:
             return move
         rivals = watch(state, mind, net, self._root, alone)
-        if bot.method == "mcts":
+        if bot.method == "mcts" and match.round < WARNING_ROUND:  # it does not know the round limit
             return grow(state, mind, net, self.nodes, self._tree, self.candidates)
         return deepen(mind, net, self.nodes, self.frames, match.to_move, rivals, _plies_left(state))
 
@@ -65,14 +69,27 @@ class Searcher:
         return race(self.mind, net, self.nodes, self.beam, self.candidates, match.to_move, horizon)
 
     def _dash(self, match: Match, net: Any, sprint: Any) -> int:
-        """Far ahead, a bot stops hindering its rival and makes for home, as long as that keeps it ahead."""
-        watch(match.state, self.mind, net, self._root, False)
-        n = rate_moves(self.mind, net, self._root, match.to_move, ANY_RETREAT, self.candidates)
-        leads = ratings(self.mind, self.candidates[:n])
-        if max(leads.values()) < _DASH_LEAD:
+        """Against an outclassed rival, stop hindering it and make for home, if that keeps the lead."""
+        mind, lead = self.mind, max(_DASH_LEAD, _DASH_LEAD_A_ROUND * match.round)
+        watch(match.state, mind, net, self._root, False)
+        n = rate_moves(mind, net, self._root, match.to_move, ANY_RETREAT, self.candidates)
+        leads = ratings(mind, self.candidates[:n])
+        if max(leads.values()) < lead:
             return NO_WAY
-        move = self._race(match, sprint, DASH_HORIZON)
-        return move if leads.get(move, 0) >= _SAFE_LEAD else NO_WAY
+        mind["runner"] = 1 - match.to_move
+        with _half_the_budget(mind):
+            move = self._race(match, sprint, _FORESIGHT)
+        return move if leads.get(move, 0) >= lead - MOVE else NO_WAY
+
+
+@contextmanager
+def _half_the_budget(mind: Mind) -> Iterator[None]:
+    max_nodes, deadline = mind["max_nodes"], mind["deadline"]
+    mind["max_nodes"] = max_nodes // 2
+    if deadline != UNLIMITED:
+        mind["deadline"] = (monotonic_ns() + deadline) // 2
+    yield
+    mind["max_nodes"], mind["deadline"] = max_nodes, deadline
 
 
 def _evaluations(bot: Bot, match: Match) -> tuple[Any, Any]:
@@ -80,13 +97,15 @@ def _evaluations(bot: Bot, match: Match) -> tuple[Any, Any]:
     rules = match.rules
     if match.round >= WARNING_ROUND:
         return network.by_remaining_distance(rules)[0], None
-    # The networks know full clans only.
-    full = all(len(clan) == rules.frogs for clan in match.first.clans)
-    if not (bot.learned and full and match.round < network.LATE_ROUND[rules.jumps]):
+    family = network.family_of(rules)
+    # The networks know full clans only, and only `sprint` knows a clan alone.
+    known = all(len(clan) == rules.frogs for clan in match.first.clans) and (
+        rules.clans > 1 or family == "duel"
+    )
+    if not (bot.learned and known and match.round < network.LATE_ROUND[rules.jumps]):
         return network.untrained(rules)[0], None
     if bot.weights:
         return _from_bytes(bot.weights)[0], None
-    family = network.family_of(rules)
     return network.shipped(family)[0], network.shipped("sprint")[0] if family == "duel" else None
 
 

@@ -28,7 +28,6 @@ CLAN, ORIGIN, DESTINATION, BY_CHANCE = range(4)
 # Drawn for each game: the rounds that are played at random, and each clan's random moves in 100 after them.
 _OPENING_ROUNDS = (0, 1, 1, 3, 3, 5)
 _WHIMS = (2, 2, 4, 4, 8, 8, 12, 30)
-_PRUNING = (48, 8)
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ def self_play(rules: Rules, network: Network, nodes: int, dash: bool, games: int
     Every clan plays on until it is home, even the last, so that each has a number of moves to learn.
     """
     searcher, rng, last_round = Searcher(), Rng(seed), LATE_ROUND[rules.jumps]
-    searcher.mind["bias_row"], searcher.mind["pruning"] = bias_row(rules), _PRUNING
+    searcher.mind["bias_row"] = bias_row(rules)
     memory = searcher.mind, searcher.nodes, searcher.frames, searcher.beam, searcher.candidates
     turns, ends = np.empty((games * rules.clans * last_round, 4), np.uint8), np.zeros(games + 1, np.int64)
     starts = [Position.start(rules, clan) for clan in range(rules.clans)]
@@ -87,7 +86,7 @@ def _play(
             alone = has_clear_run(state)
             rivals, move = watch(state, mind, net, nodes[0], alone or dash), NO_WAY
             if alone or dash:
-                move = race(mind, net, nodes, beam, candidates, clan, RACE_HORIZON if alone else DASH_HORIZON)
+                move = race(mind, net, nodes, beam, candidates, clan, DASH_HORIZON if dash else RACE_HORIZON)
             if move == NO_WAY:
                 move = deepen(mind, net, nodes, frames, clan, rivals, int(np.int64(MAX_PLY)))
         turn[CLAN], turn[BY_CHANCE] = clan, by_chance

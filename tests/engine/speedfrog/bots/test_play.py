@@ -1,0 +1,174 @@
+import pickle
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from random import Random
+
+import pytest
+
+from engine.errors import BadInput
+from engine.game import BotSpec, Budget
+from engine.speedfrog.bots.levels import BOTS, SHIPPED_WEIGHTS, digest, make_bot
+from engine.speedfrog.bots.play import choose, nodes_searched, play_on
+from engine.speedfrog.match import Match
+from engine.speedfrog.position import Position
+from engine.speedfrog.rules import Rules
+from tests import oracle
+from tests.rule_sets import RULE_SETS, scattered
+
+GREEDY = make_bot(BotSpec("greedy"))
+# The nodes and a hash of the moves in one game against itself.
+SIGNATURES = {
+    "random": (0, "881a6f74"),
+    "greedy": (0, "43cfeadb"),
+    "untrained": (89730, "1b6e18f8"),
+    "mcts": (81273, "9ab4e064"),
+    "strong": (87853, "68e6ff05"),
+}
+
+
+def bot(name, nodes=None):
+    return make_bot(BotSpec(name, Budget(nodes=nodes)))
+
+
+def played(bots, rules=None, seed=0):
+    """A clan without a bot never moves."""
+    match = Match(Position.start(rules or Rules(len(bots))))
+    while play_on(match, bots, seed) and not match.over:
+        match.time_out()
+    return match
+
+
+def test_identities_hold_what_changes_play():
+    assert bot("greedy", 5) == GREEDY and GREEDY.identity == "greedy@1"
+    assert bot("medium", 5).identity == "medium@1:nodes=5"
+    assert "weights=" in bot("strong").identity and "weights=" not in bot("untrained").identity
+    assert pickle.loads(pickle.dumps(bot("strong"))).identity == bot("strong").identity
+    assert sum(file.stat().st_size for file in SHIPPED_WEIGHTS.iterdir()) < 2_000_000
+
+
+@pytest.mark.parametrize(
+    "spec", [BotSpec("storng"), BotSpec("strong", options={"node": "5"}), BotSpec("easy", Budget(nodes=0))]
+)
+def test_bad_bots_are_refused(spec):
+    with pytest.raises(BadInput):
+        make_bot(spec)
+
+
+def test_naming_bots_loads_no_compiler():
+    code = "import sys, engine.speedfrog.bots.levels; sys.exit('numba' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("name", BOTS)
+def test_every_bot_moves_legally_in_any_position(name):
+    random = Random(name)
+    for rules in RULE_SETS:
+        position = scattered(rules, random, random.choice([0, 0.5, 0.95]))
+        if random.random() < 0.3:
+            position = Position([c[: random.randrange(7)] for c in position.clans], position.to_move, rules)
+        game = oracle.Game(rules, position.to_move, position.clans)
+        move = choose(bot(name, random.choice([1, 40, 300])), position, 0, random.choice([1, 1, 100, 160]))
+        if game.home(position.to_move) or not game.moves():
+            assert move == ()
+        else:
+            assert len(move) - 1 == max(1, game.moves()[move[0], move[-1]])
+
+
+@pytest.mark.parametrize("name", BOTS)
+def test_a_clan_that_is_walled_in_passes(name):
+    assert choose(bot(name, 50), Position([[0], [1, 2, 3, 5, 60]])) == ()
+
+
+def test_greedy_gains_the_most_with_its_hindmost_frog():
+    random = Random(1)
+    for rules in RULE_SETS * 4:
+        position = scattered(rules, random, random.choice([0, 0.7]))
+        game, goal = oracle.Game(rules, position.to_move, position.clans), rules.goal_of(position.to_move)
+        tip = goal & {0, 22, 110, 120, 98, 10}
+        steps = {pad: oracle.distance(pad, tip) for pad in {pad for move in game.moves() for pad in move}}
+        merits = {(a, b): (steps[a] - steps[b], steps[a]) for a, b in game.moves()}
+        if (move := choose(GREEDY, position, random.randrange(99))) and max(merits.values())[0] > 0:
+            assert merits[move[0], move[-1]] == max(merits.values())
+
+
+def test_random_draws_every_move():
+    start = Position.start()
+    assert {choose(bot("random"), start, seed) for seed in range(200)} == set(start.moves())
+
+
+@pytest.mark.parametrize("jumps", ["chain", "single"])
+@pytest.mark.parametrize(("frogs", "goal"), [(10, "point"), (6, "point"), (6, "tip")])
+def test_alone_each_bot_fills_its_goal(frogs, goal, jumps):
+    rules = Rules(1, frogs, goal, jumps=jumps)
+    players = {GREEDY: 300, bot("easy"): 30, bot("medium"): 2, bot("strong", 500): 2, bot("strong", 1): 5}
+    for player, games in players.items():
+        for seed in range(games):
+            outcome = played([player], rules, seed).outcome
+            assert outcome.end_reason == "finished" and outcome.own_moves[0] <= 100, (player, seed)
+
+
+@pytest.mark.parametrize("name", ["easy", "medium", "mcts", "strong"])
+def test_a_blocked_goal_is_won_on_remaining_distance(name):
+    match = Match(Position([range(10), [120, *range(10, 13), 23, 24, 25, 35, 36, 46]]))
+    while play_on(match, [bot(name, 100), None], 0) and not match.over:
+        match.time_out()
+    assert match.outcome.end_reason == "round_limit" and match.outcome.remaining[0] == 1
+
+
+def test_the_last_round_is_played_for_remaining_distance():
+    random = Random(2)
+    for _ in range(20):
+        position = scattered(Rules(), random, 0.4)
+        after = {}
+        for move in position.moves():
+            match = Match(position)
+            match.play(move)
+            after[move] = match.position.remaining(position.to_move)
+        assert after[choose(bot("strong", 1), position, round=160)] == min(after.values())
+
+
+@pytest.mark.parametrize(
+    "rules", [Rules(), Rules(3, 6), Rules(4, pairs=True), Rules(6, jumps="single")], ids=str
+)
+def test_whole_games_follow_the_rules(rules):
+    bots = [bot(name, 30) for name in ("strong", "greedy", "mcts", "easy", "random", "medium")][: rules.clans]
+    match, game = played(bots, rules), oracle.Game(rules)
+    for move in match.moves:
+        assert (move[0], move[-1]) in game.moves() if move else not game.moves()
+        game.play(move)
+    assert game.end_reason == match.outcome.end_reason
+
+
+def test_a_game_depends_on_its_seed_alone():
+    def moves(seed):
+        return played([bot("strong", 100), bot("medium", 100), GREEDY], seed=seed).moves
+
+    first = [moves(seed) for seed in range(4)]
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(moves, range(4))) == first
+    assert len({tuple(game) for game in first}) > 1
+
+
+def test_play_stops_for_a_person_and_times_the_bots():
+    match = Match(Position.start(Rules(3)))
+    seconds = play_on(match, [bot("medium"), GREEDY, None], 0)
+    assert match.to_move == 2 and seconds[0] > 0 and seconds[2] == 0
+
+
+def test_a_movetime_ends_the_search():
+    assert choose(make_bot(BotSpec("strong", Budget(movetime=5))), Position.start())
+    assert 0 < nodes_searched() < 100_000
+
+
+def test_signature():
+    """A speed-up keeps these. Any other change is one of play: `compare` it, and raise `VERSION`."""
+    signatures = {}
+    for name in SIGNATURES:
+        match, nodes = Match(), 0
+        for turn in range(200):
+            if not match.over:
+                match.play(choose(bot(name, 1000), match.position, turn))
+                nodes += nodes_searched() * bool(bot(name).budget)
+        signatures[name] = nodes, digest(match.turns.numbers)
+    assert signatures == SIGNATURES

@@ -1,0 +1,119 @@
+"""The compiled evaluation and searches against plain versions."""
+
+from random import Random
+
+import numpy as np
+import pytest
+
+from engine.game import BotSpec, Budget
+from engine.speedfrog.bitboard import PAD
+from engine.speedfrog.board import rotated
+from engine.speedfrog.bots import network
+from engine.speedfrog.bots.alphabeta import deepen
+from engine.speedfrog.bots.levels import make_bot
+from engine.speedfrog.bots.mind import ANY_RETREAT, UNLIMITED, rate_moves, ratings, take_up
+from engine.speedfrog.bots.play import play_on
+from engine.speedfrog.bots.searcher import Searcher
+from engine.speedfrog.bots.sides import has_clear_run, watch
+from engine.speedfrog.match import Match
+from engine.speedfrog.position import Position
+from engine.speedfrog.rules import Rules
+from tests import oracle
+from tests.rule_sets import RULE_SETS, scattered
+
+TURNED = [[rotated(pad, 3 - point) for pad in range(121)] for point in range(6)]
+TO_TIP = [[oracle.distance(pad, {tip}) for pad in range(121)] for tip in (120, 98, 10, 0, 22, 110)]
+
+
+def needed(net, rules, clans, viewer, mover):
+    rows, point = [network.bias_row(rules)], rules.point_of(viewer)
+    for clan, pads in enumerate(clans):
+        plane = 0 if clan == viewer else 1 if (rules.point_of(clan) - point) % 6 == 3 else 2
+        rows += [121 * plane + TURNED[point][pad] for pad in pads]
+    units, head = np.clip(net["hidden"][rows].sum(axis=0), 0, 256), int(viewer != mover)
+    return int(net["linear"][rows].sum() + net["head_biases"][head] + (units**2 @ net["heads"][head] >> 14))
+
+
+def minimax(net, rules, weights, clans, made, movers, plies):
+    """The root's score of each move, where `movers` lists who may move at each of the `plies`."""
+    scores = {}
+    for clan in movers[0]:
+        to_tip, everyone = TO_TIP[rules.point_of(clan)], set().union(*clans)
+        for a, b in oracle.moves(clans[clan], everyone, rules.goal_of(clan), rules.goal_lock, rules.jumps):
+            if made and to_tip[b] > to_tip[a]:
+                continue
+            after, line = [pads ^ {a, b} if a in pads else pads for pads in clans], [*made, clan]
+            if plies > 1:
+                replies = minimax(net, rules, weights, after, line, movers[::-1], plies - 1)
+                scores[a, b] = (min if len(line) % 2 else max)(replies.values())
+            else:
+                moves = [needed(net, rules, after, c, clan) + 256 * line.count(c) for c in range(rules.clans)]
+                scores[a, b] = sum(weight * n for weight, n in zip(weights, moves, strict=False)) / 16
+    return scores
+
+
+def begun(position):
+    searcher, state = Searcher(), Match(position).state
+    net = network.shipped(network.family_of(position.rules))[0]
+    searcher.mind["bias_row"] = network.bias_row(position.rules)
+    searcher.mind["pruning"] = 0
+    take_up(state, searcher.mind, searcher.nodes[0], UNLIMITED, UNLIMITED, 0)
+    return searcher, net, watch(state, searcher.mind, net, searcher.nodes[0], False)
+
+
+def test_ratings_are_the_plain_network():
+    random = Random(1)
+    for rules in random.sample(RULE_SETS, 12):
+        position = scattered(rules, random, 0.2)
+        (searcher, net, _), clan = begun(position), position.to_move
+        n = rate_moves(searcher.mind, net, searcher.nodes[0], clan, ANY_RETREAT, searcher.candidates)
+        rated = ratings(searcher.mind, searcher.candidates[:n])
+        weights = searcher.mind["weights"].tolist()
+        plain = minimax(net, rules, weights, list(map(set, position.clans)), [], [[clan]], 1)
+        assert {(PAD[m >> 8], PAD[m & 255]): s for m, s in rated.items()} == {
+            m: s // 1 for m, s in plain.items()
+        }
+        assert [c for c in range(6) if weights[c] < 0] == list(
+            range(clan % rules.sides, rules.clans, rules.sides)
+        )
+
+
+@pytest.mark.parametrize(("clans", "frogs", "plies"), [(2, 6, 2), (2, 4, 3), (2, 2, 4), (3, 3, 3), (6, 3, 2)])
+def test_without_reductions_the_search_is_minimax(clans, frogs, plies):
+    rules, random = Rules(clans, 6), Random(plies)
+    for _ in range(2):
+        pads = random.sample([47, 48, 49, 50, 51, 52, 53, 54, *range(57, 64), *range(67, 73)], clans * frogs)
+        position = Position([pads[clan::clans] for clan in range(clans)], 0, rules)
+        searcher, net, rivals = begun(position)
+        move = deepen(searcher.mind, net, searcher.nodes, searcher.frames, 0, rivals, plies)
+        weights, movers = searcher.mind["weights"].tolist(), [[0], range(1, clans)]
+        plain = minimax(net, rules, weights, list(map(set, position.clans)), [], movers, plies)
+        assert searcher.frames[0]["best"] == pytest.approx(max(plain.values()), abs=1)
+        assert plain[PAD[move >> 8], PAD[move & 255]] == pytest.approx(max(plain.values()), abs=1)
+
+
+def test_the_race_takes_the_shortest_way_home():
+    random, goal = Random(3), oracle.POINTS[3]
+    for _ in range(6):
+        frogs = frozenset(random.sample([79, 80, 81, 82, 90, 91, 92, 93, 102, 103, 104, 105, 106], 3))
+        layer, fewest = {frogs}, 0
+        while not any(pads <= goal for pads in layer):
+            forward = [(p, a, b) for p in layer for a, b in oracle.moves(p, (), goal) if b >= a - 2]
+            layer, fewest = {pads ^ {a, b} for pads, a, b in forward}, fewest + 1
+        match = Match(Position([frogs]))
+        play_on(match, [make_bot(BotSpec("strong", Budget(nodes=30_000)))], 0)
+        assert len(match.moves) <= fewest
+
+
+@pytest.mark.parametrize(
+    ("clans", "clear"),
+    [
+        ([[0], [120]], False),
+        ([[80], [40]], True),
+        ([[60], [50]], False),
+        ([[80, 30], [40]], False),
+        ([[80]], True),
+    ],
+)
+def test_a_race_begins_once_the_clans_have_passed(clans, clear):
+    assert has_clear_run(Match(Position(clans)).state) == clear
