@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Container, Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import groupby
@@ -19,7 +19,8 @@ from pipeline.games import make_game
 from pipeline.progress import progress
 from pipeline.store.files import read_rows
 from pipeline.store.games import read_volume, to_record, volumes
-from pipeline.store.schemas import MATCHES, SEATS, SOLOS, YEARLY, Table
+from pipeline.store.runs import read_runs
+from pipeline.store.schemas import TOURNAMENTS, MATCHES, SEATS, SOLOS, YEARLY, Table
 from pipeline.store.store import Row, Store
 
 Faults = Callable[[Row, bool], Iterator[str]]
@@ -47,11 +48,21 @@ def audit(store: Store, prove: bool = False) -> Audit:
         for volume in names:
             result.problems += _check_volume(store, volume, numbers)
             advance(1)
+    if not result.problems:  # else a file is unreadable, and has been named
+        result.problems += _lost_tournaments(store, numbers)
     for tournament, parts in numbers.items():
         result.checked[MATCHES.name] += len(stored := np.concatenate(parts))
         if len(np.unique(stored)) < len(stored):
             result.problems.append(f"{store.folder / MATCHES.name}: {tournament!r} has a game twice")
     return result
+
+
+def _lost_tournaments(store: Store, found: Container[str]) -> Iterator[str]:
+    # A tournament's row comes just before its first games, so a run that did not end well may leave it alone.
+    excused = {run["date"] for run in read_runs(store) if run["status"] != "ok"}
+    for row in store.read(TOURNAMENTS, ["date", "tournament"]).to_pylist():
+        if row["tournament"] not in found and row["date"] not in excused:
+            yield f"{store.folder / MATCHES.name} has lost the games of {row['tournament']!r}"
 
 
 def _check_year(

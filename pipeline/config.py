@@ -49,7 +49,7 @@ class MatchSettings(_Section):
     def _keys(cls, values: dict[str, Any]) -> dict[str, Any]:
         own = known_keys(values, cls.model_fields, others_allowed=True)
         names = {name.replace("_", "") for name in own}
-        rules = {key: v for key, v in values.items() if plain_name(key).replace("_", "") not in names}
+        rules = {plain_name(key): v for key, v in values.items() if plain_name(key).replace("_", "") not in names}
         if rules and "rules" in own:
             raise BadInput(f"put {', '.join(rules)} under rules, beside the other rules")
         return {"rules": rules} | own
@@ -95,6 +95,13 @@ def _recipe_keys(values: Any) -> Any:
     return known_keys(values, names, others_allowed=False) if isinstance(values, dict) else values
 
 
+def _expanded(path: Path) -> Path:
+    try:
+        return path.expanduser()
+    except RuntimeError:
+        raise BadInput(f"there is no home folder {path.parts[0]}") from None
+
+
 def _seed_text(seed: Any) -> Any:
     if isinstance(seed, str) and not seed.strip():
         raise BadInput("is empty")
@@ -110,7 +117,7 @@ DEFAULT_TOURNAMENTS = (
 
 
 class Settings(_Section):
-    data: Annotated[Path, AfterValidator(Path.expanduser)] = Path("data")
+    data: Annotated[Path, AfterValidator(_expanded)] = Path("data")
     timezone: Annotated[str, AfterValidator(parse_timezone)] = TIMEZONE
     seed: Annotated[str | None, BeforeValidator(_seed_text)] = Field(default=None, exclude=True, repr=False)
     ray: str = "local"

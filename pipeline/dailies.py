@@ -1,5 +1,6 @@
 """What is published every day. A game's daily puzzle is one more entry in `DAILIES`."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -11,6 +12,8 @@ from pipeline.puzzles.daily import add_puzzles
 from pipeline.store.schemas import PUZZLES, SUDOKUS, Table
 from pipeline.store.store import Row, Store, Writer
 from pipeline.sudoku.daily import add_sudokus, sudoku_faults
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,8 @@ class Daily:
         stored = self.stored_days(writer, sorted({day.year for day in days}))
         if missing := [day for day in days if day not in stored]:
             self.add(writer, executor, missing, settings.seed or writer.secret(), settings)
+        elif not settings.seed and writer.lacks_secret():
+            log.warning("New %s will need the secret %s, which is missing.", self.table.name, writer.secret_file)
         return missing
 
 

@@ -6,3 +6,8 @@ MALFORMED = (ValueError, TypeError, LookupError, AttributeError, OverflowError)
 
 class RunFailed(RuntimeError):
     """The work could not be done. The message is written for the operator."""
+
+
+# The signals that asked this process to stop. A library may dress the interruption up as an error of its
+# own, so whoever goes on after errors looks here first.
+stop_signals: list[int] = []

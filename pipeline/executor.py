@@ -1,6 +1,6 @@
 """Runs small, self-contained tasks: in this process, on an embedded Ray or on a cluster.
 
-This is the only module that imports Ray, and it does so only once there is a task to run.
+This is the only module that imports Ray, and an embedded one starts only once there is a task to run.
 """
 
 import hashlib
@@ -10,7 +10,7 @@ import os
 import signal
 import socket
 from collections.abc import Callable, Generator, Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -43,10 +43,13 @@ class Executor:
         self._address = None if self._where in ("local", "off") else _parse_address(ray)
         self._limit = workers
         self._ray: Any = None
-        self._refusal: RunFailed | None = None
         self._cleanup = ExitStack()
 
     def __enter__(self) -> Self:
+        if self._address:  # a cluster that will not do is refused before anything is compiled
+            with self._cleanup:
+                self._connected()
+                self._cleanup = self._cleanup.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -120,14 +123,8 @@ class Executor:
             raise RunFailed(f"Ray lost a task: {error}") from None
 
     def _connected(self) -> Any:
-        if self._refusal:  # a later step of the same run need not wait for it again
-            raise self._refusal
         if self._ray is None:
-            try:
-                self._ray = self._connect()
-            except RunFailed as error:
-                self._refusal = error
-                raise
+            self._ray = self._connect()
             self._remote = self._ray.remote(max_retries=RETRIES)(_run)
         return self._ray
 
@@ -208,8 +205,9 @@ def _check_releases(ray: Any) -> None:
         return
     answered, _ = ray.wait(list(asked), num_returns=len(asked), timeout=_RELEASE_SECONDS)
     for answer in answered:
-        if (theirs := ray.get(answer)) != release():
-            raise _other_release(asked[answer], theirs, release())
+        with suppress(ray.exceptions.RayError):  # a node that died gets no tasks either
+            if (theirs := ray.get(answer)) != release():
+                raise _other_release(asked[answer], theirs, release())
 
 
 def _parse_address(address: str) -> tuple[str, int]:

@@ -10,11 +10,11 @@ from pathlib import Path
 from engine.errors import BadInput
 from pipeline.config import NightlySettings, Settings
 from pipeline.dailies import DAILIES, Daily, days_from
-from pipeline.errors import RunFailed
+from pipeline.errors import RunFailed, stop_signals
 from pipeline.rating.pools import Pool, rate_pools, store_ratings
 from pipeline.report.pages import write_report
 from pipeline.store.store import Store
-from pipeline.tournament.run import Tally, plan_tournament, play_tournament
+from pipeline.tournament.run import OtherSettings, Tally, plan_tournament, play_tournament
 from pipeline.work import working
 
 log = logging.getLogger(__name__)
@@ -68,7 +68,11 @@ def _days_due(store: Store, daily: Daily, day: date, settings: NightlySettings) 
 def _step(night: Night, name: str) -> Iterator[None]:
     try:
         yield
+    except OtherSettings as difference:
+        log.warning("Left as it is: %s", difference)
     except Exception as error:
+        if stop_signals:
+            raise
         if not isinstance(error, BadInput | RunFailed | OSError):
             log.exception("The step %r hit a bug.", name)
         night.failures.append(f"{name}: {error}")

@@ -1,5 +1,6 @@
 """Is all well? Quick enough for a monitor to ask every minute."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -39,13 +40,15 @@ def read_status(store: Store, settings: Settings, today: date, runs: Sequence[Ro
         problems.append(str(error))
     # A tournament that went well must not hide the night that did not.
     ended = [run for run in runs if run["status"] != "running"]
-    latest = {
-        run["command"]: run for run in [run for run in ended if run["command"] == "nightly"][-1:] + ended[-1:]
-    }
+    last_night = [run for run in ended if run["command"] == "nightly"][-1:]
+    latest = {run["command"]: run for run in last_night + ended[-1:]}
     for run in latest.values():
         if run["status"] != "ok":
             ending = f"failed: {run['error']}" if run["status"] == "failed" else f"was {run['status']}"
             problems.append(
                 f"the last {run['command']} run, at {run['started']:%Y-%m-%d %H:%M} UTC, {ending}"
             )
+    seeded = settings.seed or all(json.loads(run["settings"] or "{}").get("seeded") for run in last_night)
+    if not seeded and store.lacks_secret():
+        problems.append(f"the secret {store.secret_file} is missing, so no new puzzles can be made")
     return Status(today, ahead, runs[-1] if runs else None, problems)

@@ -14,9 +14,10 @@ from pipeline.store.store import Store, Writer
 @contextmanager
 def working(command: str, settings: Settings, day: date, **asked: Any) -> Iterator[tuple[Writer, Executor]]:
     executor = Executor(settings.ray, settings.workers)
+    resolved = settings.model_dump(mode="json") | {"seeded": settings.seed is not None} | asked
     with (
         Store(settings.data).writing(command) as writer,
-        recorded(writer, command, day, settings.model_dump(mode="json") | asked),
+        recorded(writer, command, day, resolved),
         executor,
     ):
         yield writer, executor

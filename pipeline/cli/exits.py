@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 from engine.errors import BadInput
 from pipeline.cli.output import harmless
-from pipeline.errors import RunFailed
+from pipeline.errors import RunFailed, stop_signals
 
 _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
@@ -33,10 +33,8 @@ class _Notices(logging.Handler):
 
 @contextmanager
 def handled() -> Iterator[None]:
-    received: list[int] = []
-
     def stop(number: int, _: object) -> None:
-        received.append(number)
+        stop_signals.append(number)
         raise Stopped(number)
 
     def unraisable(details: Any) -> None:
@@ -58,9 +56,9 @@ def handled() -> Iterator[None]:
     try:
         yield
     except BaseException as error:
-        # Libraries dress an interruption up as errors of their own, and Typer turns it into exit 130.
-        if received and not (isinstance(error, SystemExit) and not error.code):
-            _leave(f"stopped by {signal.Signals(received[0]).name}", 128 + received[0])
+        # Typer turns every interruption into exit 130.
+        if stop_signals and not (isinstance(error, SystemExit) and not error.code):
+            _leave(f"stopped by {signal.Signals(stop_signals[0]).name}", 128 + stop_signals[0])
         if isinstance(error, BadInput):
             _leave(error, 2)
         if isinstance(error, RunFailed | OSError):

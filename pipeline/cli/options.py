@@ -32,7 +32,7 @@ Frogs = Annotated[int | None, Option(metavar="10|6", help="Frogs in a clan. Defa
 Goal = Annotated[str | None, Option(metavar="point|tip", help="Which pads six frogs must reach.")]
 GoalLock = Annotated[str | None, Option(metavar="strict|landing", help="How the goal holds its frogs.")]
 Jumps = Annotated[str | None, Option(metavar="chain|single", help="Any number of hops a move, or one.")]
-Pairs = Annotated[bool | None, Option("--pairs", help="Opposite clans are partners.")]
+Pairs = Annotated[bool | None, Option("--pairs/--no-pairs", help="Opposite clans are partners.")]
 End = Annotated[str | None, Option(metavar="places|first", help="Play on for places, or stop at a winner.")]
 Level = Annotated[str | None, Option(metavar="easy|medium|hard", help="The level of a Sudoku contest.")]
 

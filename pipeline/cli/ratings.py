@@ -1,7 +1,6 @@
 """`ratings`, and how every command prints them."""
 
 import logging
-from collections.abc import Collection
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -14,6 +13,8 @@ if TYPE_CHECKING:
     from pipeline.rating.pools import Pool
 
 _WIDEST_CROSS_TABLE = 12
+
+log = logging.getLogger(__name__)
 
 
 def ratings(
@@ -45,21 +46,23 @@ def ratings(
     if not pools:
         raise BadInput(f"{settings.data} holds no games" + (f" of {tournament!r}" if tournament else ""))
     names = {name: None for pool in pools for row in pool.standings for name in (row.bot, row.identity)}
-    if anchor and anchor not in names:
-        raise unknown("anchor", anchor, names)
+    if zero.lower() not in {name.lower().partition("@")[0] for name in names} | set(map(str.lower, names)):
+        if anchor:
+            raise unknown("anchor", anchor, names)
+        if "anchor" in settings.ratings.model_fields_set:
+            log.warning("The anchor %r in the settings has played no game.", zero)
     for pool in pools:
         print_pool(pool, json)
 
 
-def print_pool(pool: "Pool", json: bool, only: Collection[str] | None = None, brief: bool = False) -> None:
-    """`only` names the identities to show."""
-    rows = [row for row in pool.standings if only is None or row.identity in only]
+def print_pool(pool: "Pool", json: bool, brief: bool = False) -> None:
+    rows = pool.standings
     groups: dict[int, list[str]] = {}
-    for row in pool.standings:
+    for row in rows:
         groups.setdefault(row.group, []).append(row.bot)
     if len(groups) > 1:
         named = " | ".join(", ".join(bots) for bots in groups.values())
-        logging.getLogger(__name__).warning("These groups never met, so they are not comparable: %s", named)
+        log.warning("These groups never met, so they are not comparable: %s", named)
     if json:
         for row in rows:
             print_json(row._asdict() | {"pool": pool.name, "anchor": pool.anchor})
@@ -80,7 +83,7 @@ def print_pool(pool: "Pool", json: bool, only: Collection[str] | None = None, br
     header = ["bot", "Elo", "95% interval", "above next", "games", "CPU ms a move", "faults"]
     print_table(header, cells, f"Ratings: {pool.name} ({pool.games:,} games)")
     if not brief:
-        _print_details(pool, {row.identity: labels[row.identity] for row in rows})
+        _print_details(pool, labels)
     say()
 
 

@@ -5,6 +5,7 @@ import io
 import unicodedata
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -23,7 +24,7 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
 class Row(NamedTuple):
     line: int
     cells: dict[str, str]  # by column; empty where the row is too short
-    surplus: bool  # it has more cells than the header, so one of them may hold a separator
+    flaw: str | None  # why its cells cannot be trusted
 
 
 def read_rows(file: str | Path, columns: Sequence[str], optional: Sequence[str] = ()) -> Iterator[Row]:
@@ -40,32 +41,32 @@ def read_rows(file: str | Path, columns: Sequence[str], optional: Sequence[str] 
         if text.count("\n") > MAX_ROWS:
             raise BadInput(f"has more rows than the limit of {MAX_ROWS:,}")
         initials = [name[:1] for name in header]
-        for line, cells in _records(text, above, separator):
+        for line, cells, flaw in _records(text, above, separator):
             # A repeated header is left out. Its initials are much quicker to compare than its names.
             if [cell[:1].lower() for cell in cells] != initials or list(map(plain_name, cells)) != header:
                 found = {name: cells[at] if at < len(cells) else "" for name, at in wanted.items()}
-                yield Row(line, found, any(cells[len(header) :]))
+                if any(cells[len(header) :]):
+                    flaw = "it has more cells than the header: quote a cell that holds the separator"
+                yield Row(line, found, flaw)
 
 
-def _records(text: str, skip: int, separator: str) -> Iterator[tuple[int, list[str]]]:
-    """The rows that hold anything, each with its first line."""
-    # The last line shows whether every quote was closed: an open one swallows the rest of the file.
-    last = "\0"
-    reader = csv.reader(
-        islice(io.StringIO(f"{text}\n{last}"), skip, None), delimiter=separator, skipinitialspace=True
-    )
-    line = skip + 1
-    try:
-        for cells in reader:
-            if cells == [last]:
-                return
-            if cells and cells[-1].endswith(last):
-                raise BadInput(f"line {line}: a quote is opened and never closed")
-            if any(cells := [cell.strip() for cell in cells]):
-                yield line, cells
-            line = skip + reader.line_num + 1
-    except csv.Error as error:
-        raise BadInput(f"line {line}: {error}") from None
+def _records(text: str, skip: int, separator: str) -> Iterator[tuple[int, list[str], str | None]]:
+    """The rows that hold anything, each with its first line and any flaw."""
+    lines = io.StringIO(f"{text}\n").readlines()
+    reader = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    at = skip
+    while at < len(lines):
+        cells, length, flaw = next(reader([lines[at]])), 1, None
+        if cells and cells[-1].endswith("\n"):
+            # A quoted cell may go on in the next lines, but a stray quote must not swallow their rows.
+            onward = reader(map(lines.__getitem__, range(at, len(lines))), strict=True)
+            try:
+                cells, length = next(onward), onward.line_num
+            except csv.Error:
+                flaw = "a quote is opened and never closed"
+        if any(cells := [cell.strip() for cell in cells]):
+            yield at + 1, cells, flaw
+        at += length
 
 
 def _find_header(lines: list[str], columns: Sequence[str]) -> tuple[int, str, list[str]]:

@@ -11,6 +11,8 @@ from pipeline.inputs.text import plain_name
 
 T = TypeVar("T")
 
+_OUR_OWN = {"move", "moves"}  # keys that we print, which only look like a slip for `to_move`
+
 
 def _no_truth_value(value: Any) -> Any:
     if isinstance(value, bool):
@@ -52,6 +54,8 @@ def known_keys(values: Mapping[str, Any], known: Iterable[str], *, others_allowe
             if names[letters] in result:
                 raise BadInput(f"the key {names[letters]!r} is given twice")
             result[names[letters]] = value
+        elif others_allowed and letters in _OUR_OWN:
+            continue
         elif meant := [name for other, name in names.items() if _is_slip(letters, other)]:
             raise BadInput(f"unknown key {key!r}: did you mean {meant[0]!r}?")
         elif not others_allowed:

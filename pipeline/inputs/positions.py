@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, Field
 
+from engine.errors import BadInput
 from engine.speedfrog.position import Position
 from engine.speedfrog.puzzle.puzzle import Puzzle
 from engine.speedfrog.rules import MAX_ROUNDS, Rules
@@ -39,8 +40,11 @@ class _PuzzleKeys(BaseModel):
     sleepers: list[Whole] = []
     goal: Choice = Rules.goal
     goal_lock: Choice = Rules.goal_lock
+    jumps: Choice = Rules.jumps
 
     def puzzle(self) -> Puzzle:
+        if self.jumps != Rules.jumps:
+            raise BadInput(f"a puzzle is played with chains, so jumps cannot be {self.jumps!r}")
         return Puzzle(tuple(self.frogs), tuple(self.sleepers), self.goal, self.goal_lock)
 
 

@@ -42,10 +42,9 @@ def rank_attempts(challenge: Challenge, attempts: Iterable[tuple[str, Attempt]])
 def rank_file(challenge: Challenge, file: str | Path) -> Ranking:
     """The list from a CSV with the columns `player` and `moves`."""
     scores = _Scores(challenge)
-    for line, cells, surplus in read_rows(file, ["player", "moves"]):
-        if surplus:
-            reason = "it has more cells than the header: quote a cell that holds the separator"
-            scores.reject(line, cells["player"], reason)
+    for line, cells, flaw in read_rows(file, ["player", "moves"]):
+        if flaw:
+            scores.reject(line, cells["player"], flaw)
         else:
             scores.add(line, cells["player"], cells["moves"])
     return scores.ranking()

@@ -1,7 +1,7 @@
 """Ratings and statistics of the stored games. Each rule set is a pool of its own."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any, NamedTuple
@@ -30,7 +30,7 @@ class Standing(NamedTuple):
     elo_high: float
     games: int
     group: int  # bots of different groups cannot be compared
-    los: float | None = None  # the chance that it is stronger than the next in the list
+    los: float | None = None  # the chance that it is stronger than the next of its group
     cpu_ms_per_move: float | None = None
     faults: int = 0
 
@@ -56,15 +56,21 @@ class Pool:
         names = Counter(row.bot for row in self.standings)
         return {row.identity: row.bot if names[row.bot] == 1 else row.identity for row in self.standings}
 
+    def showing(self, names: Mapping[str, str]) -> "Pool":
+        """With only the standings of these identities, under these names."""
+        rows = [row._replace(bot=names[row.identity]) for row in self.standings if row.identity in names]
+        return replace(self, standings=rows)
+
 
 def rate_results(name: str, results: Results, anchor: str, prior: float | None = None) -> Pool:
     """Where `anchor` has not played, the first bot by name is the anchor."""
-    ratings = fit(
-        results, anchor if anchor in results.bots else None, DEFAULT_PRIOR if prior is None else prior
-    )
+    alike = [bot for bot in results.bots if bot.lower() == anchor.lower()]
+    zero = anchor if anchor in alike else min(alike, default=None)
+    ratings = fit(results, zero, DEFAULT_PRIOR if prior is None else prior)
     rows = []
-    for rating, below in zip(ratings.ratings, [*ratings.ratings[1:], None], strict=True):
-        los = ratings.los(rating.bot, below.bot) if below and below.group == rating.group else None
+    for rank, rating in enumerate(ratings.ratings, start=1):
+        below = next((other for other in ratings.ratings[rank:] if other.group == rating.group), None)
+        los = ratings.los(rating.bot, below.bot) if below else None
         rows.append(Standing(rating.bot, *rating, los=los))
     return Pool(name, len(results.places), ratings.anchor, rows, cross_table(results))
 
@@ -88,7 +94,12 @@ def rate_pools(
         for pool, own in games.groupby("pool"):
             if pools is None or pool in pools:
                 tallies.setdefault(pool, _Tally()).add(own, players[players["game"].isin(own.index)])
-    return [tally.rated(pool, anchor, prior) for pool, tally in sorted(tallies.items())]
+    stored = store.read(RATINGS, ["pool", "anchor"])
+    former = dict(zip(stored["pool"].to_pylist(), stored["anchor"].to_pylist(), strict=True))
+    return [
+        tally.rated(pool, tally.anchor(anchor, former.get(pool)), prior)
+        for pool, tally in sorted(tallies.items())
+    ]
 
 
 def store_ratings(writer: Writer, pools: Collection[Pool], day: date) -> None:
@@ -106,7 +117,7 @@ class _Tally:
     def __init__(self) -> None:
         self.identities: dict[str, int] = {}
         self.tournaments: dict[str, int] = {}
-        self.names: dict[str, str] = {}
+        self.names: dict[str, set[str]] = {}  # by identity, as they were typed
         self.columns: list[tuple[Any, ...]] = []
         self.end_reasons: Counter[str] = Counter()
         self.faults: Counter[tuple[str, str]] = Counter()
@@ -122,22 +133,31 @@ class _Tally:
         samples = _numbered(games["tournament"], self.tournaments) << 32 | games["opening"].to_numpy(np.int64)
         self.columns.append((entrants, places, samples, games["starter"].to_numpy(np.int8) % places.shape[1]))
         by_bot = seats.groupby("identity")
-        self.names |= by_bot["bot"].last().to_dict()
+        for identity, names in by_bot["bot"].unique().items():
+            self.names.setdefault(identity, set()).update(names)
         self.seconds.update(by_bot["cpu_seconds"].sum().to_dict())
         self.moves.update(by_bot["own_moves"].sum().to_dict())
         self.faults.update(seats.groupby(["identity", "fault"]).size().to_dict())
         self.end_reasons.update(games["end_reason"].value_counts().to_dict())
         self.blocked += seats["game"][seats["blocked"]].nunique()
 
+    def anchor(self, wanted: str, former: str | None) -> str:
+        """The identity that `wanted` names. Of several, or of none, the former anchor keeps the scale still."""
+        known = {bot: {name.lower() for name in (bot, *names)} for bot, names in self.names.items()}
+        fitting = (
+            [bot for bot, names in known.items() if wanted.lower() in names]
+            or [bot for bot in known if bot.partition("@")[0] == wanted.lower()]
+            or list(known)
+        )
+        return former if former and former in fitting else min(fitting)
+
     def rated(self, pool: str, anchor: str, prior: float | None) -> Pool:
         entrants, places, samples, starters = map(np.concatenate, zip(*self.columns, strict=True))
         results = Results(list(self.identities), entrants, places, samples)
-        # A name may have had several identities. The oldest keeps the scale where it was.
-        anchors = [identity for identity in self.identities if anchor in (identity, self.names[identity])]
-        plain = rate_results(pool, results, anchors[0] if anchors else anchor, prior)
+        plain = rate_results(pool, results, anchor, prior)
         rows = [
             row._replace(
-                bot=self.names[row.identity],
+                bot=min(self.names[row.identity], key=lambda name: (len(name), name.swapcase())),
                 cpu_ms_per_move=round(
                     1000 * self.seconds[row.identity] / max(self.moves[row.identity], 1), 4
                 ),

@@ -44,8 +44,8 @@ def read_results(file: str | Path) -> Results:
 
 
 def _entrant(row: Row) -> tuple[str, str, int]:
-    if row.surplus:
-        raise BadInput("has more cells than the header: put a name that holds the separator in quotes")
+    if row.flaw:
+        raise BadInput(row.flaw)
     if empty := [column for column in _COLUMNS if not row.cells[column]]:
         raise BadInput(f"the {empty[0]} is empty")
     place = _PLACE.fullmatch(row.cells["place"])

@@ -51,6 +51,8 @@ def publish(file: Path, write: Callable[[BinaryIO], object], mode: int = 0o666) 
 
 
 def write_rows(file: Path, table: Table, rows: pa.Table) -> None:
+    if file.exists() and (unknown := set(pq.read_schema(file).names) - set(table.schema.names)):
+        raise RunFailed(f"{file} has a later release's column {min(unknown)!r}, which this one would lose")
     rows = rows.sort_by([(column, "ascending") for column in table.key])
     rows = rows.replace_schema_metadata({_FORMAT_KEY: str(FORMAT)})
     publish(file, lambda stream: pq.write_table(rows, stream, compression="zstd", write_page_checksum=True))

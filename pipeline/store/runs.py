@@ -11,8 +11,6 @@ from datetime import UTC, date, datetime
 from importlib.metadata import version
 from typing import Any
 
-import psutil
-
 from engine import __version__
 from pipeline.errors import RunFailed
 from pipeline.store.schemas import FORMAT, RUNS
@@ -37,8 +35,7 @@ def recorded(writer: Writer, command: str, day: date, settings: Mapping[str, Any
     }
     try:
         # We hold the lock, so whatever still counts as running is dead.
-        dead = [
-            run | {"status": "killed"} for run in writer.read(RUNS).to_pylist() if run["status"] == "running"
+        dead = [_as_dead(run) for run in writer.read(RUNS).to_pylist() if run["status"] == "running"
         ]
         writer.replace(RUNS, [*dead, row | {"status": "running"}], RUNS.key)
         trouble = None
@@ -61,19 +58,13 @@ def recorded(writer: Writer, command: str, day: date, settings: Mapping[str, Any
 
 def read_runs(store: Store) -> list[Row]:
     """Every run, oldest first. One that died and has had no successor yet shows as `killed` too."""
+    locked = store.is_locked()  # asked before and after, as a run may begin or end in between
     runs = store.read(RUNS).sort_by("started").to_pylist()
-    return [run | {"status": "killed"} if run["status"] == "running" and _died(run) else run for run in runs]
+    return runs if locked or store.is_locked() else [_as_dead(run) for run in runs]
 
 
-def _died(run: Row) -> bool:
-    if run["host"] != socket.gethostname():
-        return False  # we cannot tell
-    try:
-        process = psutil.Process(run["pid"])
-        reused = process.create_time() > run["started"].timestamp() + 5
-        return reused or process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
+def _as_dead(run: Row) -> Row:
+    return run | {"status": "killed"} if run["status"] == "running" else run
 
 
 def _now() -> datetime:

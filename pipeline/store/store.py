@@ -1,5 +1,6 @@
 """A data folder. Anyone may read it at any time; one `Writer` at a time changes it."""
 
+import fcntl
 import logging
 import os
 import secrets
@@ -20,6 +21,8 @@ from pipeline.store.files import DRAFT, Damaged, NewerFormat, publish, read_rows
 from pipeline.store.schemas import FORMAT, PUZZLES, SUDOKUS, TABLES, Table
 
 Row = dict[str, Any]
+
+_LOCK = ".lock"
 
 log = logging.getLogger(__name__)
 
@@ -58,10 +61,27 @@ class Store:
         rows = self.read(table, years=range(first.year, last.year + 1)).to_pylist()
         return [row for row in rows if first <= row["date"] <= last]
 
+    @property
+    def secret_file(self) -> Path:
+        return self.folder / "secret"
+
+    def lacks_secret(self) -> bool:
+        """Whether there are puzzles but no secret: it was lost, or they came from a seed."""
+        return bool(self.files(PUZZLES) or self.files(SUDOKUS)) and not self.secret_file.exists()
+
+    def is_locked(self) -> bool:
+        """Whether a writer is at work. One that is about to start waits out this brief look."""
+        try:
+            with (self.folder / _LOCK).open("rb") as lock:
+                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except OSError as error:
+            return not isinstance(error, FileNotFoundError)
+        return False
+
     @contextmanager
     def writing(self, command: str) -> Iterator["Writer"]:
         """Take the lock. The system lets go of it when its holder dies."""
-        lock, holder = FileLock(self.folder / ".lock"), self.folder / ".lock-holder"
+        lock, holder = FileLock(self.folder / _LOCK), self.folder / ".lock-holder"
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             lock.acquire(timeout=0.5)
@@ -115,9 +135,9 @@ class Writer(Store):
 
     def secret(self) -> str:
         """The key from which puzzles come when no seed is given. It is made once."""
-        file = self.folder / "secret"
+        file = self.secret_file
         if not file.exists():
-            if self.files(PUZZLES) or self.files(SUDOKUS):
+            if self.lacks_secret():
                 raise RunFailed(
                     f"the secret {file} is missing, but puzzles are stored. Restore it from a backup, give "
                     "the --seed that they were made with, or write a new secret to that file yourself"

@@ -22,6 +22,10 @@ from pipeline.tournament.plan import Plan
 MAX_GAMES = 200_000_000
 
 
+class OtherSettings(BadInput):
+    """A tournament can be resumed or extended, but not changed."""
+
+
 class Tally(NamedTuple):
     pool: str
     played: int  # now
@@ -50,10 +54,8 @@ def check_resumable(store: Store, plan: Plan) -> bool:
             ]
             changes += ["the seed differs"] * (row["seed"] != plan.seed)
             if changes:
-                raise BadInput(
-                    f"the tournament {plan.name!r} is stored with other settings: {'; '.join(changes)}. "
-                    "Only its openings may change; give this one another name"
-                )
+                differences = "; ".join(changes)
+                raise OtherSettings(f"the tournament {plan.name!r} is stored with other settings: {differences}")
             return True
     return False
 

@@ -38,7 +38,8 @@ class Schedule:
         if self.kind == "self_play" or self.bots == 1:
             return [(bot,) * sides for bot in bots for _ in range(sides)]
         if self.kind == "gauntlet":
-            return _rotations([(0, *[rival] * (sides - 1)) for rival in bots[1:]])
+            rivals = list(bots[1:]) * sides
+            return _rotations([(0, *rivals[first : first + sides - 1]) for first in range(self.bots - 1)])
         if sides == 2:
             return _rotations(list(combinations(bots, 2)))
         # Who follows whom, and who sits opposite, matters. It is drawn anew for each opening.

@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from pipeline.store.schemas import RUNS
 from pipeline.store.store import Store
 from tests.command import UNPRIVILEGED
 from tests.conftest import COMMAND, ROOT
@@ -44,8 +45,9 @@ def test_a_second_run_changes_nothing_even_under_another_seed(speedfrog, tmp_pat
     assert status(speedfrog, tmp_path, 0)["days_ahead"]["puzzles"] == 2
     assert "running low" in status(speedfrog, tmp_path, 1, "2027-01-02")["problems"][0]
     assert speedfrog("audit", "--prove", "--json").rows[0]["checked"]["matches"] == 18
+    assert "the seed differs" in speedfrog(*nightly(tmp_path, "data", "--seed", "other")).stderr
     speedfrog("puzzle", "generate", "--from", DATE, "--days", 2, "--seed", "other")
-    assert (data / "puzzles/2026.parquet").read_bytes() == (unbroken / "puzzles/2026.parquet").read_bytes()
+    assert results(data) == results(unbroken)
 
 
 def test_missed_nights_are_caught_up(speedfrog, tmp_path, data):
@@ -84,6 +86,13 @@ def test_a_day_with_no_puzzle_does_not_hold_up_the_next(speedfrog, tmp_path):
     assert list(map(str, table(tmp_path / "data", "puzzles").date)) == ["2027-01-01"]
 
 
+def test_a_run_that_died_is_a_problem_and_one_at_work_is_not(speedfrog, tmp_path, data):
+    with Store(data).writing("nightly") as writer:
+        writer.replace(RUNS, [run | {"status": "running"} for run in writer.read(RUNS).to_pylist()], RUNS.key)
+        assert status(speedfrog, tmp_path, 0)["last_run"]["status"] == "running"
+    assert "was killed" in status(speedfrog, tmp_path, 1)["problems"][0]
+
+
 def test_a_second_writer_says_who_holds_the_lock(speedfrog, tmp_path, data):
     with Store(data).writing("nightly"):
         assert (
@@ -114,6 +123,7 @@ def test_the_secret_is_private_and_never_replaced(speedfrog, tmp_path):
     assert secret.stat().st_mode & 0o777 == 0o600
     assert secret.read_text().strip() not in table(tmp_path / "data", "runs").to_csv()
     secret.unlink()
+    assert "is missing" in status(speedfrog, tmp_path, 1)["problems"][0]
     assert (
         "is missing, but puzzles are stored" in speedfrog(*arguments, "--date", "2027-01-01", code=1).stderr
     )

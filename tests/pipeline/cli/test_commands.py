@@ -56,6 +56,15 @@ def test_groups_that_never_met_are_named_and_names_stay_text(speedfrog):
     assert "not comparable" in done.stderr and "c, d" in done.stderr and "[/b]" in done.stdout
 
 
+def test_a_tournament_shows_its_bots_as_typed_and_on_a_scale_that_they_share(speedfrog):
+    speedfrog("tournament", "--name", "a", "--bot", "greedy", "--bot", "random", "--openings", 1, *OFF)
+    speedfrog("tournament", "--name", "b", "--bot", "easy", "--nodes", 9, "--openings", 1, *OFF)
+    bots = ["--bot", "easy:nodes=9", "--bot", "easy:nodes=30"]
+    rows = speedfrog("tournament", "--name", "c", *bots, "--openings", 40, *OFF, "--json").rows
+    assert {row["bot"] for row in rows} == set(bots[1::2])
+    assert all(row["elo_high"] - row["elo_low"] < 400 for row in rows)
+
+
 def test_compare_judges_counts_and_ends_at_its_cap(speedfrog):
     case = cases("ratings.json")["sequential"][2]
     bounds = ["--elo0", case["elo0"], "--elo1", case["elo1"], "--model", case["model"], "--json"]
@@ -67,10 +76,10 @@ def test_compare_judges_counts_and_ends_at_its_cap(speedfrog):
 
 def test_flag_beats_environment_beats_file(speedfrog, tmp_path):
     (tmp_path / "s.toml").write_text(
-        'data = "file"\nray = "off"\n[[tournaments]]\nname = "../t"\nbots = ["greedy"]\n'
+        'data = "file"\nray = "off"\n[[tournaments]]\nname = "../t"\nbots = ["greedy"]\nGoal-Lock = "landing"\n'
     )
     command = ["tournament", "--name", "../t", "--config", "s.toml"]
-    assert speedfrog(*command, "--clans", 3, "--dry-run").stdout == "30 games\n"
+    assert speedfrog(*command, "--clans", 3, "--goal-lock", "strict", "--dry-run").stdout == "30 games\n"
     assert [path.name for path in tmp_path.iterdir()] == ["s.toml"]
     speedfrog(*command, "--openings", 1)
     speedfrog(*command, "--openings", 2, env={"SPEEDFROG_DATA": "environment"})
@@ -89,6 +98,7 @@ def test_flag_beats_environment_beats_file(speedfrog, tmp_path):
         ("tournament --name t --bot easy --nodes 5 --movetime 5", "not both"),
         ("tournament --name t --bot greedy --ray somewhere", "HOST:PORT"),
         ("nightly --date 01/03/2027", "ambiguous"),
+        ("status --data ~nobody-at-all/x", "no home folder"),
         ("nightly --workers 0", "workers"),
         ("compare --counts 1,2,3", "five whole numbers"),
         ("ratings", "no games"),

@@ -1,9 +1,15 @@
 import json
+from contextlib import suppress
 from datetime import UTC, date, datetime
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from engine.errors import BadInput
+from engine.sudoku.grid import Grid
+from pipeline.inputs.csv_file import read_rows
+from pipeline.inputs.sudokus import read_sudokus
 from pipeline.config import Settings, load_settings
 from pipeline.inputs.dates import parse_date, today
 from pipeline.inputs.positions import read_positions, read_puzzles
@@ -71,9 +77,29 @@ def test_bad_results(saved, text, cause):
         read_results(saved(text))
 
 
+def test_a_stray_quote_spoils_only_its_own_row(saved):
+    rows = read_rows(saved('a,b\n"Al,1\nCy,"2\n2"\n"Bo",3\n"Di,4'), ["a", "b"])
+    assert [(row.line, row.flaw is None and row.cells["b"]) for row in rows] == [
+        (2, False),
+        (3, "2\n2"),
+        (5, "3"),
+        (6, False),
+    ]
+
+
+GRID_PARTS = ["0", "1", "2", "7", ".", ",", "\n", " ", '"', "[", "]", "0000", "1234", '{"givens":', "}", "null"]
+
+
+@given(st.lists(st.sampled_from(GRID_PARTS) | st.text(max_size=2), max_size=20), st.integers(0, 4))
+def test_any_text_is_grids_or_refused(saved, parts, rows):
+    with suppress(BadInput):
+        for grid in read_sudokus(saved("0120\n" * rows + "".join(parts))):
+            assert Grid.parse(str(grid)) == grid and len(str(grid)) in (16, 36)
+
+
 def test_json_shapes_and_spellings(saved):
     clean = {"clans": [[1], [2]], "to_move": 1, "goal_lock": "landing"}
-    loose = {"Clans": [[1], [2]], "To Move": 1, "goalLock": " Landing", "id": 4, "jumps": None}
+    loose = {"Clans": [[1], [2]], "To Move": 1, "goalLock": " Landing", "move": [], "jumps": None}
     (expected,) = read_positions(saved(json.dumps(clean)))
     assert (expected.position.to_move, expected.position.rules.goal_lock) == (1, "landing")
     assert read_positions(saved(json.dumps([clean, loose], indent=2))) == [expected] * 2
@@ -86,6 +112,7 @@ def test_json_shapes_and_spellings(saved):
         ('{"frogs": [1], "gaol": "tip"}', "did you mean 'goal'"),
         ('{"frogs": [1]}\n{"frogs": [1, 1]}', "line 2: two frogs"),
         ('[{"frogs": [1]}, {"frogs": [true]}]', r"item 2: frogs\[1\]: should be a whole number"),
+        ('{"frogs": [1], "jumps": "single"}', "played with chains"),
         ('{"frogs": [1.5]}', "frogs"),
         ('{"frogs": [1], "frogs": [2]}', "given twice"),
         ('{"sleepers": []}', "frogs: is missing"),

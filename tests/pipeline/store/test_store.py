@@ -9,6 +9,7 @@ import pytest
 
 from pipeline.audit import audit
 from pipeline.config import TournamentSettings
+from pipeline.errors import RunFailed
 from pipeline.rating.pools import rate_pools
 from pipeline.store import games as stored_games
 from pipeline.store.files import Damaged, NewerFormat, read_rows, write_rows
@@ -101,6 +102,20 @@ def test_audit_misses_no_lost_or_copied_file(data, name):
     (data / name / "000001.parquet").unlink()
     copied, lost = audit(Store(data)).problems
     assert "(copy)" in copied and f"{name}/000001.parquet is damaged (it is missing)" in lost
+
+
+def test_audit_misses_no_lost_volume(data):
+    for name in ("matches", "seats"):
+        (data / name / "000001.parquet").unlink()
+    assert "has lost the games of" in audit(Store(data)).problems[0]
+
+
+def test_a_later_releases_column_is_never_dropped(data):
+    file = data / "puzzles/2027.parquet"
+    rows = pq.read_table(file)
+    pq.write_table(rows.append_column("charm", rows["par"]), file)
+    with Store(data).writing("test") as writer, pytest.raises(RunFailed, match="column 'charm'"):
+        writer.add(PUZZLES, [writer.read(PUZZLES).to_pylist()[0] | {"date": date(2027, 12, 1)}])
 
 
 def test_pandas_never_sees_a_row_twice_or_not_at_all(tmp_path, monkeypatch):

@@ -6,7 +6,7 @@ import pytest
 from engine.errors import BadInput
 from pipeline.config import TournamentSettings
 from pipeline.executor import Executor
-from pipeline.rating.pools import rate_pools
+from pipeline.rating.pools import rate_pools, store_ratings
 from pipeline.store import games as stored_games
 from pipeline.store.games import GameLog, to_rows
 from pipeline.store.store import Store
@@ -102,6 +102,20 @@ def test_nights_add_up_while_rules_and_budgets_stay_apart(tmp_path):
     ]
     assert (pairs.games, len(pairs.seat_scores), {row.games for row in pairs.standings}) == (4, 2, {4})
     assert {duel.meetings for duel in pairs.duels.values()} == {4}  # a pair is one entrant
+
+
+def test_the_anchor_stays_where_it_was(tmp_path):
+    def anchor_after(name, *bots, wanted="greedy", **more):
+        play(tmp_path, name=name, bots=bots, openings=1, **more)
+        with Store(tmp_path).writing("test") as writer:
+            store_ratings(writer, pools := rate_pools(writer, wanted), DAY)
+        return pools[0].anchor
+
+    first = anchor_after("z", "medium", "random", nodes=20)
+    assert first.startswith("medium@")
+    assert anchor_after("y", "easy", "medium", nodes=20) == first
+    assert anchor_after("x", "medium", "random", nodes=10, wanted="medium") == first
+    assert anchor_after("w", "Greedy:nodes=5", "random").startswith("greedy@")
 
 
 def test_pool_statistics_equal_a_plain_count(tmp_path):

@@ -33,8 +33,8 @@ def test_a_large_field_gets_a_sample_in_which_all_meet():
     assert len(met) == 190 and max(met.values()) < 2.5 * min(met.values())
 
 
-def test_a_gauntlet_seats_its_challenger_everywhere_against_each_rival():
-    assert Schedule("gauntlet", 3, 3, 1).seatings(0) == [
-        *[(0, 1, 1), (1, 0, 1), (1, 1, 0)],
-        *[(0, 2, 2), (2, 0, 2), (2, 2, 0)],
-    ]
+def test_a_gauntlet_seats_its_challenger_everywhere_and_repeats_rivals_only_if_it_must():
+    assert Schedule("gauntlet", 2, 3, 1).seatings(0) == [(0, 1, 1), (1, 0, 1), (1, 1, 0)]
+    seatings = Schedule("gauntlet", 4, 3, 1).seatings(0)
+    assert seatings[::3] == [(0, 1, 2), (0, 2, 3), (0, 3, 1)]
+    assert [seating.index(0) for seating in seatings] == [0, 1, 2] * 3
