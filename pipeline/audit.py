@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Container, Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import groupby
@@ -20,7 +20,7 @@ from pipeline.progress import progress
 from pipeline.store.files import read_rows
 from pipeline.store.games import read_volume, to_record, volumes
 from pipeline.store.runs import read_runs
-from pipeline.store.schemas import TOURNAMENTS, MATCHES, SEATS, SOLOS, YEARLY, Table
+from pipeline.store.schemas import MATCHES, SEATS, SOLOS, TOURNAMENTS, YEARLY, Table
 from pipeline.store.store import Row, Store
 
 Faults = Callable[[Row, bool], Iterator[str]]

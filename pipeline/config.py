@@ -49,7 +49,9 @@ class MatchSettings(_Section):
     def _keys(cls, values: dict[str, Any]) -> dict[str, Any]:
         own = known_keys(values, cls.model_fields, others_allowed=True)
         names = {name.replace("_", "") for name in own}
-        rules = {plain_name(key): v for key, v in values.items() if plain_name(key).replace("_", "") not in names}
+        rules = {
+            plain_name(key): v for key, v in values.items() if plain_name(key).replace("_", "") not in names
+        }
         if rules and "rules" in own:
             raise BadInput(f"put {', '.join(rules)} under rules, beside the other rules")
         return {"rules": rules} | own

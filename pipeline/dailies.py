@@ -35,7 +35,9 @@ class Daily:
         if missing := [day for day in days if day not in stored]:
             self.add(writer, executor, missing, settings.seed or writer.secret(), settings)
         elif not settings.seed and writer.lacks_secret():
-            log.warning("New %s will need the secret %s, which is missing.", self.table.name, writer.secret_file)
+            log.warning(
+                "New %s will need the secret %s, which is missing.", self.table.name, writer.secret_file
+            )
         return missing
 
 

@@ -40,4 +40,6 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: 
     console = Console(width=None if sys.stdout.isatty() else 10_000)
     if title:
         console.print(Text(harmless(title), style="bold"))
-    console.print(table)
+    with console.capture() as drawn:
+        console.print(table)
+    print("\n".join(line.rstrip() for line in drawn.get().splitlines()), flush=True)

@@ -142,7 +142,7 @@ class _Tally:
         self.blocked += seats["game"][seats["blocked"]].nunique()
 
     def anchor(self, wanted: str, former: str | None) -> str:
-        """The identity that `wanted` names. Of several, or of none, the former anchor keeps the scale still."""
+        """The identity that `wanted` names. Of several, or of none, the former anchor is preferred."""
         known = {bot: {name.lower() for name in (bot, *names)} for bot, names in self.names.items()}
         fitting = (
             [bot for bot, names in known.items() if wanted.lower() in names]

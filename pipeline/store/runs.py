@@ -35,8 +35,7 @@ def recorded(writer: Writer, command: str, day: date, settings: Mapping[str, Any
     }
     try:
         # We hold the lock, so whatever still counts as running is dead.
-        dead = [_as_dead(run) for run in writer.read(RUNS).to_pylist() if run["status"] == "running"
-        ]
+        dead = [_as_dead(run) for run in writer.read(RUNS).to_pylist() if run["status"] == "running"]
         writer.replace(RUNS, [*dead, row | {"status": "running"}], RUNS.key)
         trouble = None
     except RunFailed as error:

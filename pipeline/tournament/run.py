@@ -55,7 +55,9 @@ def check_resumable(store: Store, plan: Plan) -> bool:
             changes += ["the seed differs"] * (row["seed"] != plan.seed)
             if changes:
                 differences = "; ".join(changes)
-                raise OtherSettings(f"the tournament {plan.name!r} is stored with other settings: {differences}")
+                raise OtherSettings(
+                    f"the tournament {plan.name!r} is stored with other settings: {differences}"
+                )
             return True
     return False
 

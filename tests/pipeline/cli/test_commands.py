@@ -76,7 +76,8 @@ def test_compare_judges_counts_and_ends_at_its_cap(speedfrog):
 
 def test_flag_beats_environment_beats_file(speedfrog, tmp_path):
     (tmp_path / "s.toml").write_text(
-        'data = "file"\nray = "off"\n[[tournaments]]\nname = "../t"\nbots = ["greedy"]\nGoal-Lock = "landing"\n'
+        'data = "file"\nray = "off"\n'
+        '[[tournaments]]\nname = "../t"\nbots = ["greedy"]\nGoal-Lock = "landing"\n'
     )
     command = ["tournament", "--name", "../t", "--config", "s.toml"]
     assert speedfrog(*command, "--clans", 3, "--goal-lock", "strict", "--dry-run").stdout == "30 games\n"

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from engine.errors import BadInput
 from engine.sudoku.grid import Grid
-from pipeline.inputs.csv_file import read_rows
-from pipeline.inputs.sudokus import read_sudokus
 from pipeline.config import Settings, load_settings
+from pipeline.inputs.csv_file import read_rows
 from pipeline.inputs.dates import parse_date, today
 from pipeline.inputs.positions import read_positions, read_puzzles
+from pipeline.inputs.sudokus import read_sudokus
 from pipeline.rating.results_file import read_results
 from tests.conftest import ROOT
 
@@ -87,7 +87,24 @@ def test_a_stray_quote_spoils_only_its_own_row(saved):
     ]
 
 
-GRID_PARTS = ["0", "1", "2", "7", ".", ",", "\n", " ", '"', "[", "]", "0000", "1234", '{"givens":', "}", "null"]
+GRID_PARTS = [
+    "0",
+    "1",
+    "2",
+    "7",
+    ".",
+    ",",
+    "\n",
+    " ",
+    '"',
+    "[",
+    "]",
+    "0000",
+    "1234",
+    '{"givens":',
+    "}",
+    "null",
+]
 
 
 @given(st.lists(st.sampled_from(GRID_PARTS) | st.text(max_size=2), max_size=20), st.integers(0, 4))
