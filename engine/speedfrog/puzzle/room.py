@@ -37,7 +37,7 @@ class Room:
         """An array whose bytes count until it and all its views are gone."""
         size = length * np.dtype(dtype).itemsize
         if size >= _SMALL:
-            size += -size % _HUGE_PAGE
+            size = max(size, _HUGE_PAGE)
         if self.max_memory is not None and self.memory + size > self.max_memory:
             raise OutOfRoom("memory")
         try:
@@ -54,7 +54,7 @@ class Room:
 
 def _pages(size: int) -> mmap.mmap:
     """Memory straight from the system: unlike the heap's, it goes back there the moment it is freed."""
-    pages = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
+    pages = mmap.mmap(-1, size + -size % _HUGE_PAGE, flags=mmap.MAP_PRIVATE)  # such a length gets aligned
     with contextlib.suppress(AttributeError, OSError):  # only some Linux kernels have huge pages
-        pages.madvise(mmap.MADV_HUGEPAGE)
+        pages.madvise(mmap.MADV_HUGEPAGE, 0, size - size % _HUGE_PAGE)
     return pages

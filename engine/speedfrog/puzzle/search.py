@@ -85,11 +85,15 @@ class Search:
         quads = self._sieve(GOAL, 4)
         if self._gap == 4:
             self._advance(START, quads)
+        if self.done:
+            return
         pairs, listed = self._pairs(START, self._narrow(START, quads.table), quads)
         fives = arrivals(self._room, self.sides[START].onward, pairs, listed, quads)
         del quads, listed
         self._advance(GOAL, fives)
         del fives
+        if self.done:
+            return
         quads = self._narrow(GOAL, pairs)
         del pairs
         self._narrow(START, self._pairs(GOAL, quads, quads)[0])

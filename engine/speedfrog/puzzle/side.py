@@ -18,7 +18,7 @@ from engine.speedfrog.puzzle.stateset import StateSet
 Way = list[int]  # states, each one move from the one before
 
 _CHUNK = 1 << 18
-_LARGE = 500_000
+_LARGE = 200_000
 
 
 @dataclass(frozen=True)
