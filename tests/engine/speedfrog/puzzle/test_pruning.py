@@ -130,6 +130,18 @@ def test_the_last_sieves_keep_every_state_within_two_moves_and_few_others():
     assert 500 < kept < dropped
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_arrivals_cover_all_that_two_moves_can_do_to_one_state(seed):
+    start, goal = Side.both(random_puzzle(seed, rows=80), Room())
+    reached = within(start, held(start.frontier), 2)
+    goal = rooted(goal, reached)
+    quads = sieve_of(Room(), goal.onward, goal.frontier, 4)
+    layer, shared = narrow(Room(), start.onward, start.frontier, quads.table)
+    fives = arrivals(Room(), start.onward, *pairs_of(Room(), start.onward, layer, shared, quads), quads)
+    sieved, plain = (held(goal.grown(sieve, since=1)[0].frontier) for sieve in (fives, NO_SIEVE))
+    assert sieved & reached == plain & reached and sieved < plain
+
+
 @pytest.fixture
 def without_beams(monkeypatch):
     """The exhaustive search alone, from a given upper bound, and with holes in its layers."""
