@@ -6,6 +6,8 @@ import os
 import re
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
+from pickle import UnpicklingError
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -55,8 +57,16 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         rtsys.initialize(context)
-        with self._guard_against_spurious_io_errors():
+        try:
             return self._load_overload(signature, context)
+        except (OSError, EOFError, UnpicklingError):  # torn by a power cut: compile it again
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(OSError):  # a full disk costs the next run time, but not this one its work
+            super().save_overload(signature, compiled)
 
 
 @cache

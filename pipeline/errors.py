@@ -1,5 +1,9 @@
 """Ways in which a run ends early that are not the fault of its input."""
 
+import signal
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
 # What a row with missing or absurd values can raise when it is replayed.
 MALFORMED = (ValueError, TypeError, LookupError, AttributeError, OverflowError)
 
@@ -10,4 +14,4 @@ class RunFailed(RuntimeError):
 
 # The signals that asked this process to stop. A library may dress the interruption up as an error of its
 # own, so whoever goes on after errors looks here first.
-stop_signals: list[int] = []
+signals_received: list[int] = []

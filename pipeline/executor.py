@@ -9,8 +9,8 @@ import logging
 import os
 import signal
 import socket
-from collections.abc import Callable, Generator, Iterable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -18,7 +18,7 @@ from typing import Any, Self, TypeVar
 from engine import __version__
 from engine.errors import BadInput
 from pipeline import ray_environment
-from pipeline.errors import RunFailed
+from pipeline.errors import STOP_SIGNALS, RunFailed
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -151,18 +151,26 @@ class Executor:
                 "object_store_memory": _OBJECT_STORE,
                 "_temp_dir": str(folder),
             }
-        ours = signal.getsignal(signal.SIGTERM)
+        ray._private.utils.set_sigterm_handler = lambda _: None  # Ray's would replace ours, and exit with 1
         try:
-            ray.init(**options)
-        except SystemExit:  # from Ray's own handler for SIGTERM: pass the signal on to ours
-            signal.signal(signal.SIGTERM, ours)
-            signal.raise_signal(signal.SIGTERM)
-            raise
+            # An embedded Ray that is interrupted half way aborts the process at exit. Joining may hang.
+            with nullcontext() if self._address else _signals_put_off():
+                ray.init(**options)
         except Exception as error:
             raise RunFailed(f"cannot start Ray at {self._where}: {error}") from None
-        finally:
-            if signal.getsignal(signal.SIGTERM) is not ours:
-                signal.signal(signal.SIGTERM, ours)
+
+
+@contextmanager
+def _signals_put_off() -> Iterator[None]:
+    caught: list[int] = []
+    handlers = {number: signal.signal(number, lambda n, _: caught.append(n)) for number in STOP_SIGNALS}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        if caught:
+            signal.raise_signal(caught[0])
 
 
 @cache

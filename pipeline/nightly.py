@@ -10,7 +10,7 @@ from pathlib import Path
 from engine.errors import BadInput
 from pipeline.config import NightlySettings, Settings
 from pipeline.dailies import DAILIES, Daily, days_from
-from pipeline.errors import RunFailed, stop_signals
+from pipeline.errors import RunFailed, signals_received
 from pipeline.rating.pools import Pool, rate_pools, store_ratings
 from pipeline.report.pages import write_report
 from pipeline.store.store import Store
@@ -71,7 +71,7 @@ def _step(night: Night, name: str) -> Iterator[None]:
     except OtherSettings as difference:
         log.warning("Left as it is: %s", difference)
     except Exception as error:
-        if stop_signals:
+        if signals_received:
             raise
         if not isinstance(error, BadInput | RunFailed | OSError):
             log.exception("The step %r hit a bug.", name)

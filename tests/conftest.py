@@ -9,8 +9,8 @@ from hypothesis import HealthCheck, settings
 
 from tests import forked
 
-ROOT = Path(__file__).parent.parent
-COMMAND = [sys.executable, "-P", "-m", "pipeline"]
+from tests.command import COMMAND, ROOT
+
 
 # Seeded and quick. There is no deadline, since the first example may compile.
 settings.register_profile(

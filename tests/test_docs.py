@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from tests.conftest import ROOT
+from tests.command import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "data/README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -11,9 +11,8 @@ from typing import Any, NoReturn
 
 from engine.errors import BadInput
 from pipeline.cli.output import harmless
-from pipeline.errors import RunFailed, stop_signals
+from pipeline.errors import STOP_SIGNALS, RunFailed, signals_received
 
-_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 class Stopped(KeyboardInterrupt):
@@ -34,7 +33,7 @@ class _Notices(logging.Handler):
 @contextmanager
 def handled() -> Iterator[None]:
     def stop(number: int, _: object) -> None:
-        stop_signals.append(number)
+        signals_received.append(number)
         raise Stopped(number)
 
     def unraisable(details: Any) -> None:
@@ -44,7 +43,7 @@ def handled() -> Iterator[None]:
         else:
             sys.__unraisablehook__(details)
 
-    for number in _SIGNALS:
+    for number in STOP_SIGNALS:
         if signal.getsignal(number) != signal.SIG_IGN:  # nohup's wish stands
             signal.signal(number, stop)
     sys.unraisablehook = unraisable
@@ -57,8 +56,8 @@ def handled() -> Iterator[None]:
         yield
     except BaseException as error:
         # Typer turns every interruption into exit 130.
-        if stop_signals and not (isinstance(error, SystemExit) and not error.code):
-            _leave(f"stopped by {signal.Signals(stop_signals[0]).name}", 128 + stop_signals[0])
+        if signals_received and not (isinstance(error, SystemExit) and not error.code):
+            _leave(f"stopped by {signal.Signals(signals_received[0]).name}", 128 + signals_received[0])
         if isinstance(error, BadInput):
             _leave(error, 2)
         if isinstance(error, RunFailed | OSError):

@@ -8,8 +8,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-ROOT = Path(__file__).parent.parent.parent
-COMMAND = [sys.executable, "-P", "-m", "pipeline"]
+from tests.command import COMMAND, ROOT
+
 _missed = []
 
 

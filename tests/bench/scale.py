@@ -6,7 +6,8 @@ import time
 
 import psutil
 
-from tests.bench.harness import COMMAND, finish, report
+from tests.command import COMMAND
+from tests.bench.harness import finish, report
 
 
 def tournament(bots, openings, workers):

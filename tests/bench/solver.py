@@ -2,7 +2,8 @@
 
 import json
 
-from tests.bench.harness import COMMAND, baseline, finish, measured, report
+from tests.command import COMMAND
+from tests.bench.harness import baseline, finish, measured, report
 from tests.known import cases
 
 

@@ -11,7 +11,8 @@ from random import Random
 import psutil
 
 from engine.speedfrog.puzzle.recipe import WEEKDAYS
-from tests.bench.harness import COMMAND, finish, report
+from tests.command import COMMAND
+from tests.bench.harness import finish, report
 from tests.bench.solver import baseline_pars
 from tests.puzzle_oracle import check_daily
 from tests.puzzles import puzzle_of

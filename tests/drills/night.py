@@ -5,7 +5,7 @@ import subprocess
 
 import pandas as pd
 
-from tests.conftest import COMMAND
+from tests.command import COMMAND
 from tests.tables import RESULTS
 
 SETTINGS = """

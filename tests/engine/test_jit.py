@@ -3,7 +3,7 @@ import shutil
 import subprocess
 import sys
 
-from tests.conftest import ROOT
+from tests.command import ROOT
 
 KERNEL = """
 from engine.constant import N
@@ -16,7 +16,7 @@ def answer():
 RUN = "import logging; logging.basicConfig(level='INFO'); from engine.probe import answer; print(answer())"
 
 
-def test_the_cache_is_used_until_an_imported_file_changes(tmp_path):
+def test_the_cache_is_used_until_an_imported_file_changes_or_it_is_torn(tmp_path):
     (engine := tmp_path / "engine").mkdir()
     for name in ("__init__.py", "jit.py"):
         shutil.copy(ROOT / "engine" / name, engine)
@@ -30,3 +30,6 @@ def test_the_cache_is_used_until_an_imported_file_changes(tmp_path):
         return int(done.stdout), "Compiling" in done.stderr
 
     assert [run(1), run(1), run(2)] == [(1, True), (1, False), (2, True)]
+    for file in (tmp_path / "cache").rglob("*.nb?"):
+        file.write_bytes(b"")
+    assert [run(2), run(2)] == [(2, True), (2, False)]

@@ -13,7 +13,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from tests.conftest import COMMAND, ROOT
+from tests.command import COMMAND, ROOT
 from tests.drills.night import nightly, start
 from tests.processes import descendants, wait_for, wait_until_gone
 from tests.tables import results
@@ -21,12 +21,16 @@ from tests.tables import results
 GAMES = ["tournament", "--name", "t", "--bot", "greedy", "--bot", "easy:nodes=3000", "--openings", "30"]
 
 
-def busy_workers(pid):
-    busy = []
+def running(pid, program):
+    found = []
     for process in descendants(pid):
         with suppress(psutil.Error):
-            busy += [process] * process.cmdline()[:1].count("ray::_run")
-    return busy
+            found += [process for word in process.cmdline()[:1] if word.endswith(program)]
+    return found
+
+
+def busy_workers(pid):
+    return running(pid, "ray::_run")
 
 
 @pytest.mark.skipif(not shutil.which("strace"), reason="strace is not installed")
@@ -69,6 +73,16 @@ def test_killed_workers_cost_no_game(speedfrog, tmp_path):
         errors = run.communicate()[1]
     assert run.returncode == 0, errors
     assert results(tmp_path / "ray") == results(tmp_path / "off")
+
+
+def test_sigterm_while_ray_starts(tmp_path):
+    with start([*GAMES, "--data", str(tmp_path)]) as run:
+        wait_for(lambda: running(run.pid, "raylet"))
+        started = descendants(run.pid)
+        run.terminate()
+        errors = run.communicate()[1]
+    assert (run.returncode, errors.splitlines()[-1]) == (143, "speedfrog: stopped by SIGTERM")
+    wait_until_gone(started)
 
 
 def test_compare_gives_one_verdict_on_any_number_of_workers(speedfrog):

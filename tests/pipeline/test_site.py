@@ -13,7 +13,7 @@ import pytest
 from pipeline import site
 from pipeline.inputs.dates import TIMEZONE, today
 from tests import oracle
-from tests.conftest import ROOT
+from tests.command import ROOT
 from tests.known_puzzle import CHALLENGE, SEED, SOLUTION, THERE_AND_BACK, stock, text
 
 TODAY = today(TIMEZONE)

@@ -25,7 +25,7 @@ from pipeline.store.games import find_game
 from pipeline.store.solos import add_solo
 from pipeline.store.store import Store
 from tests import oracle
-from tests.conftest import ROOT
+from tests.command import ROOT
 from tests.known_puzzle import CHALLENGE, SOLUTION, stock, text
 
 MEDIUM = make_bot(BotSpec("medium"))

@@ -14,7 +14,7 @@ from pipeline.inputs.dates import parse_date, today
 from pipeline.inputs.positions import read_positions, read_puzzles
 from pipeline.inputs.sudokus import read_sudokus
 from pipeline.rating.results_file import read_results
-from tests.conftest import ROOT
+from tests.command import ROOT
 
 SAVED_AS = [("utf-8-sig", "\n"), ("utf-8", "\r\n"), ("utf-16", "\r\n"), ("utf-16-be", "\n"), ("cp1252", "\r")]
 

@@ -16,7 +16,7 @@ from pipeline.report.pages import PAGES, write_report
 from pipeline.store.games import find_game
 from pipeline.store.store import Store
 from tests import oracle
-from tests.conftest import ROOT
+from tests.command import ROOT
 from tests.known_puzzle import SEED, SOLUTION, stock
 
 TODAY = date(2027, 1, 1)

@@ -17,7 +17,7 @@ from pipeline.store.games import GameLog, to_rows
 from pipeline.store.schemas import MATCHES, PUZZLES, SEATS, SUDOKUS, TABLES
 from pipeline.store.store import Store
 from pipeline.tournament.run import plan_tournament
-from tests.conftest import ROOT
+from tests.command import ROOT
 from tests.tables import results, table
 
 FORMAT_1 = ROOT / "tests/cases/format-1"

@@ -22,7 +22,7 @@ from pipeline.tournament.plan import Plan
 from pipeline.tournament.serve import serve
 from pipeline.tournament.specs import parse_bot
 from tests.bench.harness import baseline
-from tests.conftest import COMMAND, ROOT
+from tests.command import COMMAND, ROOT
 from tests.processes import wait_for, wait_until_gone
 from tests.tables import table
 
