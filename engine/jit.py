@@ -7,9 +7,9 @@ import re
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
-from pickle import UnpicklingError
 from functools import cache
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any, TypeVar
 
 import numba

@@ -1,16 +1,12 @@
 import json
 import os
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests import forked
-
-from tests.command import COMMAND, ROOT
-
+from tests.command import COMMAND
 
 # Seeded and quick. There is no deadline, since the first example may compile.
 settings.register_profile(

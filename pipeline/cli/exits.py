@@ -14,7 +14,6 @@ from pipeline.cli.output import harmless
 from pipeline.errors import STOP_SIGNALS, RunFailed, signals_received
 
 
-
 class Stopped(KeyboardInterrupt):
     """A signal asked us to stop."""
 

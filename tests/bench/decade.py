@@ -11,8 +11,8 @@ from pipeline.dailies import days_from
 from pipeline.store.games import GameLog, Games, read_volume, volumes
 from pipeline.store.schemas import PUZZLES, RATINGS, RUNS, SUDOKUS, TOURNAMENTS
 from pipeline.store.store import Store
-from tests.command import COMMAND
 from tests.bench.harness import finish, measured, report
+from tests.command import COMMAND
 
 TODAY = date(2037, 1, 1)
 NIGHTS = days_from(TODAY - timedelta(days=3653), 3653)

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.command import COMMAND, ROOT
+from tests.command import ROOT
 
 _missed = []
 

@@ -6,8 +6,8 @@ import time
 
 import psutil
 
-from tests.command import COMMAND
 from tests.bench.harness import finish, report
+from tests.command import COMMAND
 
 
 def tournament(bots, openings, workers):

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from engine.speedfrog.puzzle.attempts import Pond
 from tests import oracle
-from tests.command import COMMAND
 from tests.bench.harness import finish, measured, report
+from tests.command import COMMAND
 from tests.known_puzzle import CHALLENGE, SOLUTION, text
 
 ATTEMPTS = 100_000

@@ -2,8 +2,8 @@
 
 import json
 
-from tests.command import COMMAND
 from tests.bench.harness import baseline, finish, measured, report
+from tests.command import COMMAND
 from tests.known import cases
 
 

@@ -11,9 +11,9 @@ from random import Random
 import psutil
 
 from engine.speedfrog.puzzle.recipe import WEEKDAYS
-from tests.command import COMMAND
 from tests.bench.harness import finish, report
 from tests.bench.solver import baseline_pars
+from tests.command import COMMAND
 from tests.puzzle_oracle import check_daily
 from tests.puzzles import puzzle_of
 

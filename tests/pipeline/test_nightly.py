@@ -12,8 +12,7 @@ import pytest
 
 from pipeline.store.schemas import RUNS
 from pipeline.store.store import Store
-from tests.command import UNPRIVILEGED
-from tests.command import COMMAND, ROOT
+from tests.command import COMMAND, ROOT, UNPRIVILEGED
 from tests.drills.kills import drill
 from tests.drills.night import DATE, assert_readable, nightly
 from tests.tables import results, table

@@ -8,8 +8,8 @@ from engine.errors import BadInput
 from engine.speedfrog.puzzle.solver import solve, warm_up
 from pipeline.puzzles import solving
 from tests import puzzle_oracle
-from tests.command import COMMAND
 from tests.bench.harness import measured
+from tests.command import COMMAND
 from tests.known import cases
 from tests.puzzles import puzzle_of
 
