@@ -53,9 +53,9 @@ def _print_night(night: "Night", settings: "Settings") -> None:
             say(f"{table.capitalize()}: {len(days)} new days.")
     for name, tally in night.tournaments.items():
         say(f"Tournament {name}: {tally.played:,} games played, {tally.stored:,} stored.")
+    say()
     for pool in night.pools:
         if any(tally.pool == pool.name for tally in night.tournaments.values()):
-            say()
             print_pool(pool, json=False, brief=True)
     if night.report:
         say(f"Report: {night.report}")

@@ -14,7 +14,7 @@ from pipeline.rating.pools import rate_pools
 from pipeline.store import games as stored_games
 from pipeline.store.files import Damaged, NewerFormat, read_rows, write_rows
 from pipeline.store.games import GameLog, to_rows
-from pipeline.store.schemas import MATCHES, PUZZLES, SEATS, SUDOKUS, TABLES
+from pipeline.store.schemas import MATCHES, PUZZLES, SEATS, SUDOKUS
 from pipeline.store.store import Store
 from pipeline.tournament.run import plan_tournament
 from tests.command import ROOT
@@ -32,7 +32,15 @@ def test_a_store_of_format_1_opens_whole_and_grows(speedfrog, data):
     before = results(data)
     checked = audit(Store(data), prove=True)
     assert checked.problems == []
-    assert set(checked.checked) == {known.name for known in TABLES} - {"seats"}
+    assert set(checked.checked) == {
+        "puzzles",
+        "sudokus",
+        "tournaments",
+        "matches",
+        "ratings",
+        "runs",
+        "solos",
+    }
     assert [pool.games for pool in rate_pools(Store(data), "greedy")] == [6, 4, 2]
     speedfrog("tournament", "--name", "new", "--bot", "greedy", "--openings", 1, "--ray", "off")
     speedfrog("report")
