@@ -1,6 +1,5 @@
 """Training a network: generation after generation of self-play and study, and then a test."""
 
-import logging
 from collections import deque
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -34,8 +33,6 @@ _GAMES_A_TASK = 400
 _REMEMBERED = 4  # generations: each is studied this many times
 _TEST, _TEST_BUDGET, _MOST_PAIRS = Test(elo0=0, elo1=20), Budget(nodes=300), 2_000
 
-log = logging.getLogger(__name__)
-
 
 class Result(NamedTuple):
     network: str
@@ -59,13 +56,8 @@ class Training:
         """Train a network. Keep it if it beats the one in the folder, or else the untrained evaluation."""
         plan = RECIPES[name].generations(self.effort)
         old, new = self._kept(name), self._learn(name, plan)
-        result = Result(
-            name,
-            len(RECIPES[name].tables) * sum(generation.games for generation in plan),
-            digest(new.tobytes()),
-            "unchanged",
-            None,
-        )
+        games = len(RECIPES[name].tables) * sum(generation.games for generation in plan)
+        result = Result(name, games, digest(new.tobytes()), "unchanged", None)
         if old is not None and old.tobytes() == new.tobytes():
             return result
         judgement = self._test(name, new, old)
@@ -79,9 +71,8 @@ class Training:
         network = self._kept(recipe.parent) if recipe.parent else None
         if network is None:
             network = networks.untrained(recipe.tables[0])
-        self_play(
-            recipe.tables[0], network, nodes=1, dash=False, games=1, seed=0
-        )  # compiles here, or each worker would for itself
+        # Compile here and now, or each worker would do it for itself.
+        self_play(recipe.tables[0], network, nodes=1, dash=False, games=1, seed=0)
         learner = Learner(network, derive(self.seed, "study", name))
         recent: deque[list[Games]] = deque(maxlen=_REMEMBERED)
         with progress(f"Training {name}", len(plan)) as advance:
@@ -94,22 +85,16 @@ class Training:
 
     def _games(self, name: str, number: int, generation: Generation, network: Network) -> list[Games]:
         """A generation's games. Their file is named after all that decides them, so a rerun finds them."""
-        tables, weights = RECIPES[name].tables, network.tobytes()
+        tables, dash, weights = RECIPES[name].tables, RECIPES[name].dash, network.tobytes()
+        nodes, games, _ = generation
         seed = derive(self.seed, "self-play", name, number)
-        mark = derive(seed, VERSION, digest(weights), generation.nodes, generation.games, tables)
+        mark = derive(seed, VERSION, digest(weights), nodes, games, tables)
         file = self.writer.folder / SELF_PLAY.name / f"{name}-{number:04}-{mark:016x}.parquet"
         if not file.exists():
             tasks = [
-                (
-                    rules,
-                    weights,
-                    generation.nodes,
-                    RECIPES[name].dash,
-                    min(_GAMES_A_TASK, generation.games - first),
-                    derive(seed, table, first),
-                )
+                (rules, weights, nodes, dash, min(_GAMES_A_TASK, games - first), derive(seed, table, first))
                 for table, rules in enumerate(tables)
-                for first in range(0, generation.games, _GAMES_A_TASK)
+                for first in range(0, games, _GAMES_A_TASK)
             ]
             write_games(file, name, number, list(self.executor.map(_play, tasks, ordered=True)))
         return read_games(file)
@@ -119,10 +104,7 @@ class Training:
         if RECIPES[name].dash:
             strong, untrained = replace(strong, method="dash"), replace(untrained, method="dash")
         rival = untrained if old is None else replace(strong, weights=old.tobytes())
-        game, bots = (
-            Speedfrog(RECIPES[name].tables[0]),
-            (replace(strong, weights=new.tobytes()), rival),
-        )
+        game, bots = Speedfrog(RECIPES[name].tables[0]), (replace(strong, weights=new.tobytes()), rival)
         schedule = Schedule("round_robin", 2, game.sides, derive(self.seed, "test", name))
         plan = Plan(name, game, (f"new {name}", "untrained" if old is None else "old"), bots, schedule)
         return compare(self.executor, plan, _TEST, _MOST_PAIRS).judgement

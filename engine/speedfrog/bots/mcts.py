@@ -49,8 +49,7 @@ def grow(state: State, mind: Mind, net: Any, nodes: Array, tree: Array, candidat
     last = finisher(mind, nodes[0], clan, candidates, n)
     if last >= 0:
         return move_of(mind, candidates[last])
-    root["visits"] = size = 1
-    size += _branch_out(tree, size - 1, size, candidates, n)
+    root["visits"], size = 1, 1 + _branch_out(tree, 0, 1, candidates, n)
     while n > 1 and not spent(mind) and size + _FAN <= TREE_SIZE:
         at = 0
         while tree[at]["count"]:
@@ -62,7 +61,7 @@ def grow(state: State, mind: Mind, net: Any, nodes: Array, tree: Array, candidat
         clan = _next_clan(game, mind, node, clan)
         if clan < 0:
             break
-        weigh(game, mind, clan, clan < 0)
+        weigh(game, mind, clan, False)
         size += _branch_out(
             tree, at, size, candidates, rate_moves(mind, net, node, clan, NO_RETREAT, candidates)
         )
@@ -98,12 +97,12 @@ def _pick(tree: Array, at: int) -> int:
 def _back_up(game: Any, mind: Mind, net: Any, node: Node, tree: Array, at: int, scratch: Array) -> None:
     """Add the position's score to each branch that leads to it, as the clan that takes the branch sees it."""
     clans, moves, scores = game["clans"], scratch, scratch[game["clans"] :]
+    mover = clan_of(tree[at]["candidate"])
     for clan in range(clans):
-        mover = clan_of(tree[at]["candidate"])
         moves[clan] = needed(net, node, clan, mover) if mind["weights"][clan] else 0
     for clan in range(clans):
         if is_playing(game, clan):
-            weigh(game, mind, clan, clan < 0)
+            weigh(game, mind, clan, False)
             scores[clan] = 0
             for other in range(clans):
                 scores[clan] += mind["weights"][other] * moves[other]

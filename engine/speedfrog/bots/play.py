@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from time import thread_time
 
 import numpy as np
@@ -14,7 +15,7 @@ from engine.speedfrog.match import Match
 from engine.speedfrog.movegen import MAX_MOVES
 from engine.speedfrog.notation import Move
 from engine.speedfrog.position import Position
-from engine.speedfrog.referee import MAX_TURNS, take_turn
+from engine.speedfrog.referee import MAX_TURNS, PLAYING, take_turn
 from engine.speedfrog.rules import MAX_ROUNDS, Rules
 
 _QUICK = {"random": RANDOM, "greedy": GREEDY}
@@ -57,7 +58,7 @@ def choose(bot: Bot, position: Position, seed: int = 0, round: int = 1) -> Move:
     if rules.goal_of(clan).issuperset(position.clans[clan]):
         return ()
     match = Match(position, min(round, MAX_ROUNDS))
-    match.state["end"] = 0  # a clan may ask for a move although its rivals have finished
+    match.state["end"] = PLAYING  # a clan may ask for a move although its rivals have finished
     match.state["to_move"] = clan
     if bot.method in _QUICK:
         play_quickly(match.state, _quick_methods([bot] * rules.clans), seed & _SEED_BITS, 1, _scratch.moves)
@@ -68,10 +69,9 @@ def choose(bot: Bot, position: Position, seed: int = 0, round: int = 1) -> Move:
 
 def warm_up(bots: Iterable[Bot | None]) -> None:
     """Compile or load what these bots need, so that their first move is not late."""
-    # A clan alone needs the race, and one with a rival needs the other searches.
-    for method in {bot.method for bot in bots if bot}:
-        for clans in 1, 2:
-            choose(Bot(method, method, Budget(nodes=2)), Position.start(Rules(clans)))
+    for bot in {replace(bot, budget=Budget(nodes=2)) for bot in bots if bot}:
+        for clans in 1, 2:  # a clan alone needs the race, and one with a rival the other searches
+            choose(bot, Position.start(Rules(clans)))
 
 
 def nodes_searched() -> int:

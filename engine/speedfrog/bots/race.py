@@ -27,7 +27,7 @@ from engine.speedfrog.bots.quick import greedy_move
 MAX_WIDTH = 2048
 NO_WAY = -1
 RACE_HORIZON = 100
-DASH_HORIZON = 5  # among clans that do not really stand still, a longer plan is worth nothing
+DASH_HORIZON = 5  # in self-play, where the rival is taken to stand still
 _WIDENING = 4
 
 # Two layers take turns. For each of their positions, `firsts` holds the move that its line began with.

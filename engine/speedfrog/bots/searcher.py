@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from engine.game import Budget
 from engine.rng import STRIDE, Rng
 from engine.speedfrog.bots import network
 from engine.speedfrog.bots.alphabeta import FRAME, MAX_PLY, PRUNING, deepen
@@ -25,6 +26,8 @@ from engine.speedfrog.rules import MAX_ROUNDS, WARNING_ROUND
 # A rival is outclassed once it is this far behind, and has fallen back by this much a round.
 _DASH_LEAD, _DASH_LEAD_A_ROUND = 3 * MOVE, MOVE // 4
 _FORESIGHT = 12  # moves, for which a dash expects such a rival just to run
+# A blocked game is mostly waiting, so until its last rounds a move gets few nodes.
+_CLOSING_ROUND, _WAITING_NODES = MAX_ROUNDS - 4, 2_000
 
 _from_bytes = lru_cache(maxsize=8)(network.from_bytes)
 
@@ -41,21 +44,19 @@ class Searcher:
 
     def move(self, bot: Bot, match: Match, seed: int) -> int:
         """The bot's move for the clan whose turn it is."""
-        state, mind, budget = match.state, self.mind, bot.budget
+        state, mind = match.state, self.mind
         mind["bias_row"] = network.bias_row(match.rules)
-        max_nodes = min(budget.nodes or UNLIMITED, UNLIMITED)
-        nanoseconds = min(budget.movetime * 10**6, UNLIMITED) if budget.movetime else UNLIMITED
         salt = Rng(seed + STRIDE * int(state[0]["turns"])).below(1 << 16)
-        take_up(state, mind, self._root, max_nodes, nanoseconds, salt)
+        take_up(state, mind, self._root, *_allowance(bot.budget, match), salt)
 
         net, sprint = _evaluations(bot, match)
-        alone = has_clear_run(state)
-        if alone or bot.method == "dash":
-            move = self._race(
-                match, net if sprint is None else sprint, RACE_HORIZON if alone else DASH_HORIZON
-            )
-        else:
-            move = NO_WAY if sprint is None else self._dash(match, net, sprint)
+        alone, move = has_clear_run(state), NO_WAY
+        if alone:
+            move = self._race(match, net if sprint is None else sprint, RACE_HORIZON)
+        elif bot.method == "dash":
+            move = self._race(match, net, DASH_HORIZON)
+        elif sprint is not None:
+            move = self._dash(match, net, sprint)
         if move != NO_WAY:
             return move
         rivals = watch(state, mind, net, self._root, alone)
@@ -82,6 +83,13 @@ class Searcher:
         return move if leads.get(move, 0) >= lead - MOVE else NO_WAY
 
 
+def _allowance(budget: Budget, match: Match) -> tuple[int, int]:
+    """The nodes and nanoseconds for this move."""
+    waiting = network.LATE_ROUND[match.rules.jumps] <= match.round < _CLOSING_ROUND
+    nodes = min(budget.nodes or UNLIMITED, _WAITING_NODES if waiting else UNLIMITED)
+    return nodes, min(10**6 * (budget.movetime or UNLIMITED), UNLIMITED)
+
+
 @contextmanager
 def _half_the_budget(mind: Mind) -> Iterator[None]:
     max_nodes, deadline = mind["max_nodes"], mind["deadline"]
@@ -99,9 +107,8 @@ def _evaluations(bot: Bot, match: Match) -> tuple[Any, Any]:
         return network.by_remaining_distance(rules)[0], None
     family = network.family_of(rules)
     # The networks know full clans only, and only `sprint` knows a clan alone.
-    known = all(len(clan) == rules.frogs for clan in match.first.clans) and (
-        rules.clans > 1 or family == "duel"
-    )
+    full = all(len(clan) == rules.frogs for clan in match.first.clans)
+    known = full and (rules.clans > 1 or family == "duel")
     if not (bot.learned and known and match.round < network.LATE_ROUND[rules.jumps]):
         return network.untrained(rules)[0], None
     if bot.weights:

@@ -75,6 +75,8 @@ def _play(
     turns: Array,
 ) -> None:
     game = state[0]
+    # Cast, or Numba would compile the searches once more for these two constants.
+    no_deadline, plies = int(np.int64(UNLIMITED)), int(np.int64(MAX_PLY))
     mind, nodes, frames, beam, candidates = memory
     while game["end"] == PLAYING and game["round"] < last_round:
         clan, turn = game["to_move"], turns[game["turns"]]
@@ -82,13 +84,13 @@ def _play(
         if by_chance:
             move = _any_onward_move(state, rng, mind["moves"])
         else:
-            take_up(state, mind, nodes[0], budget, int(np.int64(UNLIMITED)), random_below(rng, 1 << 16))
+            take_up(state, mind, nodes[0], budget, no_deadline, random_below(rng, 1 << 16))
             alone = has_clear_run(state)
             rivals, move = watch(state, mind, net, nodes[0], alone or dash), NO_WAY
             if alone or dash:
                 move = race(mind, net, nodes, beam, candidates, clan, DASH_HORIZON if dash else RACE_HORIZON)
             if move == NO_WAY:
-                move = deepen(mind, net, nodes, frames, clan, rivals, int(np.int64(MAX_PLY)))
+                move = deepen(mind, net, nodes, frames, clan, rivals, plies)
         turn[CLAN], turn[BY_CHANCE] = clan, by_chance
         turn[ORIGIN], turn[DESTINATION] = PAD[move >> 8], PAD[move & 255]
         take_turn(state, move)
