@@ -99,7 +99,7 @@ def test_a_flipped_bit_is_noticed(data):
 def test_audit_names_the_file_of_a_wrong_row(data, kind, column, change, problem):
     file = Store(data).files(kind)[0]
     rows = read_rows(file, kind).to_pylist()
-    rows[0][column] = change(rows[0][column])
+    rows[-1][column] = change(rows[-1][column])
     write_rows(file, kind, pa.Table.from_pylist(rows, kind.schema))
     assert any(str(file) in found and problem in found for found in audit(Store(data)).problems)
 
