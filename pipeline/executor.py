@@ -10,7 +10,7 @@ import os
 import signal
 import socket
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -53,7 +53,12 @@ class Executor:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._cleanup.close()
+        with self._undisturbed():
+            self._cleanup.close()
+
+    def _undisturbed(self) -> AbstractContextManager[None]:
+        """An embedded Ray that is half started or half stopped aborts at exit. A cluster may hang us."""
+        return _signals_put_off() if self._where == "local" else nullcontext()
 
     @property
     def workers(self) -> int:
@@ -124,7 +129,8 @@ class Executor:
 
     def _connected(self) -> Any:
         if self._ray is None:
-            self._ray = self._connect()
+            with self._undisturbed():
+                self._ray = self._connect()
             self._remote = self._ray.remote(max_retries=RETRIES)(_run)
         return self._ray
 
@@ -153,9 +159,7 @@ class Executor:
             }
         ray._private.utils.set_sigterm_handler = lambda _: None  # Ray's would replace ours, and exit with 1
         try:
-            # An embedded Ray that is interrupted half way aborts the process at exit. Joining may hang.
-            with nullcontext() if self._address else _signals_put_off():
-                ray.init(**options)
+            ray.init(**options)
         except Exception as error:
             raise RunFailed(f"cannot start Ray at {self._where}: {error}") from None
 

@@ -23,12 +23,14 @@ _QUIET = {
 @contextmanager
 def private_folder() -> Iterator[Path]:
     """A folder for Ray's files. It is removed, and the services that use it ended, however we exit."""
-    parent = Path(tempfile.gettempdir()).resolve()
-    short_enough = len(os.fsencode(parent / "frog12345678")) <= _LONGEST_FOLDER
-    folder = tempfile.mkdtemp(prefix="frog", dir=parent if short_enough else Path("/tmp").resolve())
-    janitor = [sys.executable, "-P", str(Path(__file__).with_name("janitor.py")), folder]
+    name = f"frog{secrets.token_hex(6)}"
+    folder = Path(tempfile.gettempdir()).resolve() / name
+    if len(os.fsencode(folder)) > _LONGEST_FOLDER:
+        folder = Path("/tmp").resolve() / name
+    janitor = [sys.executable, "-P", str(Path(__file__).with_name("janitor.py")), str(folder)]
     with subprocess.Popen(janitor, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, start_new_session=True):
-        yield Path(folder)
+        folder.mkdir(mode=0o700)  # only now, so that there is no moment without a janitor
+        yield folder
 
 
 @contextmanager

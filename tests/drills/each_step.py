@@ -7,10 +7,12 @@ a file is renamed into place, or after.
 import os
 import signal
 import sys
+from functools import cache
 from itertools import count
 from pathlib import Path
 
 import pipeline.nightly
+from engine.speedfrog.puzzle import generator
 from pipeline.cli import main
 from pipeline.config import load_settings
 from pipeline.nightly import Night, run_nightly
@@ -41,6 +43,7 @@ if __name__ == "__main__":
     folder, number = Path(sys.argv[1]), signal.Signals[sys.argv[2]]
     signal.signal(signal.SIGINT, signal.default_int_handler)
     pipeline.nightly.write_report = lambda *_: Report(folder, [])  # it writes no table, and takes longest
+    generator.generate = cache(generator.generate)  # the same two puzzles for every fork
     settings = load_settings(Path(nightly(folder, "whole")[4]), data=folder / "whole", ray="off")
     run_nightly(settings, Night(settings.day(DATE)))
     whole = results(folder / "whole")

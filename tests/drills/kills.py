@@ -11,7 +11,7 @@ from random import Random
 
 from tests import forked
 from tests.drills.night import assert_readable, nightly, start
-from tests.processes import descendants, wait_until_gone
+from tests.processes import descendants, wait_for, wait_until_gone
 from tests.tables import results
 
 OPENINGS = 100  # enough that many kills land among the games
@@ -37,7 +37,9 @@ def stop_after(arguments, seconds, number, temporary):
             (os.killpg if number == signal.SIGINT else os.kill)(run.pid, number)
         errors = run.communicate(timeout=60)[1]
     wait_until_gone(started)
-    assert not list(Path(temporary).iterdir()), "temporary files are left"
+    with suppress(AssertionError):  # a janitor that was started at the last moment is not among them
+        wait_for(lambda: not any(Path(temporary).iterdir()), 10)
+    assert not (left := list(Path(temporary).rglob("*"))), f"{left} are left: {errors}"
     assert run.returncode in (0, -number, 128 + number), f"exit {run.returncode}: {errors}"
     return run.returncode
 

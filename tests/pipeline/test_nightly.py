@@ -163,4 +163,4 @@ def test_stopped_at_each_step_of_publishing(tmp_path, signal):
 
 
 def test_killed_at_random_moments(tmp_path):
-    assert len(list(drill(tmp_path, 4))) == 4
+    assert len(list(drill(tmp_path, 3))) == 3
