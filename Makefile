@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PINS := configs/pins.txt
-BENCHES ?= perft games solver sudoku site calibration scale
+BENCHES ?= perft games solver sudoku site calibration scale decade
 
 .PHONY: run test install lint bench kills installs pins clean
 
@@ -19,7 +19,7 @@ lint: .venv/.dev
 
 install: .venv/.installed
 
-# Needs g++. Run it alone on the machine; `make bench BENCHES=year` runs one benchmark.
+# Needs g++. Run it alone on the machine; `make bench BENCHES="year strength"` runs the two long ones.
 bench: .venv/.dev
 	@missed=0; for name in $(BENCHES); do echo "== $$name"; $(BIN)/python -m tests.bench.$$name || missed=1; done; exit $$missed
 

@@ -3,43 +3,54 @@
 import subprocess
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
+from datetime import date
 
 import psutil
 
+from pipeline.config import TournamentSettings
+from pipeline.executor import Executor
+from pipeline.store.store import Store
+from pipeline.tournament.run import plan_tournament, play_tournament
 from tests.bench.harness import finish, report
 from tests.command import COMMAND
 
 
-def tournament(bots, openings, workers):
+def searching(workers):
+    """Wall seconds to play and store a tournament, once Ray and its workers are up."""
+    with (
+        tempfile.TemporaryDirectory() as data,
+        Store(data).writing("bench") as writer,
+        Executor("local", workers) as executor,
+    ):
+        for name, openings in ("warm-up", 4), ("timed", 80):
+            settings = TournamentSettings(name=name, bots=["untrained", "strong"], nodes=4000)
+            began = time.perf_counter()
+            play_tournament(writer, executor, plan_tournament(settings, None), openings, date(2027, 1, 1))
+        return time.perf_counter() - began
+
+
+def greedy(games):
     """Wall seconds, and the driver's own CPU seconds and peak memory: its children are left out."""
     with tempfile.TemporaryDirectory() as data:
-        command = [
-            *COMMAND,
-            "tournament",
-            "--name",
-            "bench",
-            *(f"--bot={bot}" for bot in bots),
-            "--data",
-            data,
-        ]
+        command = [*COMMAND, "tournament", "--name=bench", "--bot=greedy", f"--data={data}"]
+        options = [f"--openings={games // 2}", "--workers=2"]
         began, peak = time.perf_counter(), 0
-        options = [f"--openings={openings}", f"--workers={workers}"]
         with subprocess.Popen([*command, *options], stdout=subprocess.DEVNULL) as run:
             driver = psutil.Process(run.pid)
             while run.poll() is None:
                 peak, cpu = max(peak, driver.memory_info().rss), sum(driver.cpu_times()[:2])
-                time.sleep(0.02)
+                time.sleep(0.05)
         assert run.returncode == 0
         return time.perf_counter() - began, cpu, peak / 2**20
 
 
 if __name__ == "__main__":
-    searchers = ["medium:nodes=20000", "strong:nodes=20000"]
-    tournament(searchers, 1, 1)  # compiles
-    one, two = (tournament(searchers, 200, workers)[0] for workers in (1, 2))
-    report("400 games of searching bots on one worker, start-up included", one, unit="s")
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as fresh:  # a process starts Ray only once
+        one, two = fresh.map(searching, (1, 2))
+    report("160 games of searching bots on one worker", one, unit="s")
     report("Two workers against one", one / two, at_least=1.8, unit="times")
-    small, large = (tournament(["greedy"], games // 2, 2) for games in (100_000, 1_000_000))
+    small, large = (greedy(games) for games in (100_000, 1_000_000))
     report("A million greedy games played, stored and rated", large[0], unit="s")
     report("Against 100,000 games", large[0] / small[0], at_most=11, unit="times")
     report("The driver's peak memory at 100,000 games", small[2], unit="MB")
