@@ -9,7 +9,7 @@ from engine.speedfrog.match import Match
 from engine.speedfrog.position import Position
 from tests.bench.harness import finish, report
 
-GAMES, ROLLOUTS, ROUNDS = 10_000, 500, 5
+GAMES, ROLLOUTS, ROUNDS = 10_000, 300, 5
 GREEDY = [make_bot(BotSpec("greedy"))] * 2
 
 
@@ -26,9 +26,12 @@ def greedy_turns_a_second():
 def openspiel_turns_a_second(pyspiel):
     """Its rollouts run in C++. No random game finishes, so each lasts until the game's limit on turns."""
     game = pyspiel.load_game("chinese_checkers")
-    rollouts, began = pyspiel.RandomRolloutEvaluator(ROLLOUTS, 1), time.process_time()
-    assert not any(rollouts.evaluate(game.new_initial_state())), "a rollout finished early"
-    return ROLLOUTS * game.max_game_length() / (time.process_time() - began)
+    # Python reaches the rollouts only through a tree search, of which one simulation runs them all.
+    search = pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(ROLLOUTS, 1), 2, 1, 100, False, 1, False)
+    began = time.process_time()
+    root = search.mcts_search(game.new_initial_state())
+    assert (root.explore_count, root.total_reward) == (1, 0), "a rollout finished early"
+    return ROLLOUTS * game.get_parameters()["max_moves"] / (time.process_time() - began)
 
 
 def nodes_a_second(bot):

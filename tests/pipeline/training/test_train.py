@@ -1,5 +1,6 @@
 from itertools import pairwise
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -48,17 +49,19 @@ def test_playing_and_studying_give_the_same_weights_on_every_machine():
 
 
 def test_training_repeats_and_keeps_only_what_wins(speedfrog, tmp_path):
-    (first,) = speedfrog(*TINY, "--ray", "off").rows
-    assert first["outcome"] == "kept" and first["verdict"] == "H1"
+    kept = tmp_path / "data/weights/quick.npy"
+    (first,) = speedfrog(*TINY, "--ray", "off", code=1).rows  # too short to beat the untrained evaluation
+    assert (first["outcome"], first["verdict"]) == ("dropped", "H0") and not kept.exists()
     assert len(pd.read_parquet(tmp_path / "data/self_play")) == first["games"]
+
+    backwards = network.untrained(Rules(frogs=6)).copy()
+    backwards["linear"] *= -1
+    np.save(kept, backwards)
+    (second,) = speedfrog(*TINY, "--ray", "off").rows
+    assert second["outcome"] == "kept" and digest(network.read(kept).tobytes()) == first["weights"]
 
     (again,) = speedfrog(*TINY, "--workers", 2, "--data", "other", "--out", "data/weights").rows
     assert (again["outcome"], again["weights"]) == ("unchanged", first["weights"])
-
-    kept, shipped = tmp_path / "data/weights/quick.npy", (SHIPPED_WEIGHTS / "quick.npy").read_bytes()
-    kept.write_bytes(shipped)
-    (weaker,) = speedfrog(*TINY, "--ray", "off", code=1).rows
-    assert weaker["outcome"] == "dropped" and kept.read_bytes() == shipped
 
 
 @pytest.mark.parametrize(
