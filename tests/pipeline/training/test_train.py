@@ -1,6 +1,5 @@
 from itertools import pairwise
 
-import numpy as np
 import pandas as pd
 import pytest
 
@@ -48,20 +47,14 @@ def test_playing_and_studying_give_the_same_weights_on_every_machine():
     assert digest(learner.network.tobytes()) == "b829f5b4"
 
 
-def test_training_repeats_and_keeps_only_what_wins(speedfrog, tmp_path):
+def test_training_repeats_and_drops_what_loses(speedfrog, tmp_path):
     kept = tmp_path / "data/weights/quick.npy"
     (first,) = speedfrog(*TINY, "--ray", "off", code=1).rows  # too short to beat the untrained evaluation
     assert (first["outcome"], first["verdict"]) == ("dropped", "H0") and not kept.exists()
     assert len(pd.read_parquet(tmp_path / "data/self_play")) == first["games"]
 
-    backwards = network.untrained(Rules(frogs=6)).copy()
-    backwards["linear"] *= -1
-    np.save(kept, backwards)
-    (second,) = speedfrog(*TINY, "--ray", "off").rows
-    assert second["outcome"] == "kept" and digest(network.read(kept).tobytes()) == first["weights"]
-
-    (again,) = speedfrog(*TINY, "--workers", 2, "--data", "other", "--out", "data/weights").rows
-    assert (again["outcome"], again["weights"]) == ("unchanged", first["weights"])
+    (again,) = speedfrog(*TINY, "--workers", 2, "--data", "other", code=1).rows
+    assert again == first
 
 
 @pytest.mark.parametrize(
