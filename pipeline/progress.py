@@ -38,7 +38,7 @@ def progress(label: str, total: int, done: int = 0) -> Iterator[Callable[..., No
         bar.update(task, completed=done, note=note)
         if bar.disable and time.monotonic() - last_line >= LINE_EVERY:
             last_line = time.monotonic()
-            log.info("%s: %d of %d %s", label, done, total, note)
+            log.info("%s: %d of %d%s", label, done, total, note and f", {note}")
 
     if bar.disable:
         yield advance
