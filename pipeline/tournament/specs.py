@@ -64,10 +64,11 @@ def parse_bot(text: str) -> Entry:
 def _options(listed: str, text: str) -> dict[str, str]:
     options: dict[str, str] = {}
     for option in filter(str.strip, re.split("[,:]", listed)):
-        key, _, value = (part.strip().lower() for part in option.partition("="))
+        key, _, value = (part.strip() for part in option.partition("="))
+        key = key.lower()
         if not key or not value or key in options:
             raise NotationError(f"cannot read the bot {text[:60]!r}: options go like strong:nodes=5000")
-        options[key] = value
+        options[key] = value if key == "weights" else value.lower()  # a path keeps its case
     return options
 
 

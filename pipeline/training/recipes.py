@@ -29,6 +29,9 @@ class Recipe:
 
     tables: tuple[Rules, ...]
     stages: tuple[Stage, ...]
+    # How much an error counts that all clans share. It changes no lead, so the less the better, but with too
+    # little the estimates run away: at 0.03 with several rivals. A clan that only runs needs its true length.
+    shared_weight: float
     parent: str | None = None  # the network to start from, if it was kept
     dash: bool = False
 
@@ -55,22 +58,29 @@ RECIPES = {
     "duel": Recipe(
         (Rules(), Rules(), Rules(), _LANDING),
         (
-            Stage(30, 3200, 1, 0.002, 0.001),
-            Stage(80, 2400, 12, 0.001, 0.0003),
-            Stage(40, 1600, 40, 0.0003, 0.00001),
+            Stage(250, 3200, 1, 0.003, 0.0018),
+            Stage(150, 2400, 12, 0.0018, 0.0007),
+            Stage(130, 1600, 40, 0.0007, 0.00001),
         ),
+        shared_weight=0.02,
     ),
     "sprint": Recipe(
-        (Rules(), Rules(), Rules(1)), (Stage(32, 1500, 50, 0.0015, 0.00003),), parent="duel", dash=True
+        (Rules(), Rules(), Rules(1)),
+        (Stage(90, 1500, 50, 0.002, 0.00001),),
+        shared_weight=0.3,
+        parent="duel",
+        dash=True,
     ),
     "crowd": Recipe(
         (Rules(3), Rules(3), Rules(4), Rules(4, pairs=True), Rules(6)),
-        (Stage(25, 1500, 1, 0.001, 0.0005), Stage(10, 1000, 40, 0.0005, 0.00003)),
+        (Stage(400, 1500, 1, 0.002, 0.00001),),
+        shared_weight=0.15,
         parent="duel",
     ),
     "quick": Recipe(
         (_six(2), _six(2), _six(2), _six(2, "tip"), _six(2, "tip"), _six(3), _six(4, "tip"), _six(6)),
-        (Stage(15, 3200, 1, 0.002, 0.001), Stage(15, 2400, 12, 0.001, 0.00003)),
+        (Stage(100, 3200, 1, 0.003, 0.001), Stage(60, 2400, 12, 0.001, 0.00001)),
+        shared_weight=0.15,
     ),
     "single": Recipe(
         (
@@ -83,6 +93,7 @@ RECIPES = {
             Rules(4, jumps="single"),
             _six(6, jumps="single"),
         ),
-        (Stage(20, 1600, 1, 0.002, 0.001), Stage(10, 1600, 12, 0.001, 0.00003)),
+        (Stage(80, 1600, 1, 0.002, 0.001), Stage(40, 1600, 12, 0.001, 0.00001)),
+        shared_weight=0.15,
     ),
 }

@@ -1,19 +1,20 @@
 """Training a network: generation after generation of self-play and study, and then a test."""
 
 from collections import deque
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from engine.errors import BadInput
 from engine.game import BotSpec, Budget
 from engine.rng import derive
-from engine.speedfrog.bots import network as networks
+from engine.speedfrog.bots import network_file
 from engine.speedfrog.bots.learning import Learner
-from engine.speedfrog.bots.levels import VERSION, digest, make_bot
-from engine.speedfrog.bots.network import Network
+from engine.speedfrog.bots.levels import make_bot
+from engine.speedfrog.bots.network import untrained
+from engine.speedfrog.bots.network_file import Network, digest
 from engine.speedfrog.bots.selfplay import Games, self_play
 from engine.speedfrog.game import Speedfrog
 from engine.speedfrog.rules import Rules
@@ -31,7 +32,8 @@ from pipeline.training.stored import read_games, write_games
 
 _GAMES_A_TASK = 400
 _REMEMBERED = 4  # generations: each is studied this many times
-_TEST, _TEST_BUDGET, _MOST_PAIRS = Test(elo0=0, elo1=20), Budget(nodes=300), 2_000
+_TEST, _MOST_PAIRS = Test(elo0=0, elo1=20), 2_000
+_STRONG, _UNTRAINED = (make_bot(BotSpec(level, Budget(nodes=300))) for level in ("strong", "untrained"))
 
 
 class Result(NamedTuple):
@@ -70,17 +72,22 @@ class Training:
         recipe = RECIPES[name]
         network = self._kept(recipe.parent) if recipe.parent else None
         if network is None:
-            network = networks.untrained(recipe.tables[0])
+            network = untrained(recipe.tables[0])
         # Compile here and now, or each worker would do it for itself.
         self_play(recipe.tables[0], network, nodes=1, dash=False, games=1, seed=0)
-        learner = Learner(network, derive(self.seed, "study", name))
+        learner = Learner(network, derive(self.seed, "study", name), recipe.shared_weight)
         recent: deque[list[Games]] = deque(maxlen=_REMEMBERED)
-        with progress(f"Training {name}", len(plan)) as advance:
-            for number, generation in enumerate(plan):
-                recent.append(self._games(name, number, generation, network))
-                error = learner.study([games for batches in recent for games in batches], generation.rate)
+        with progress(f"Training {name}", len(plan)) as advance, ThreadPoolExecutor(1) as desk:
+            recent.append(self._games(name, 0, plan[0], network))
+            for number, generation in enumerate(plan, start=1):
+                study = desk.submit(
+                    learner.study, [games for each in recent for games in each], generation.rate
+                )
+                # So that no core waits, the next generation is played meanwhile, with the network as it was.
+                if number < len(plan):
+                    recent.append(self._games(name, number, plan[number], network))
+                advance(1, f"off by {study.result():.3f} moves")
                 network = learner.network
-                advance(1, f"off by {error:.3f} moves")
         return network
 
     def _games(self, name: str, number: int, generation: Generation, network: Network) -> list[Games]:
@@ -88,7 +95,7 @@ class Training:
         tables, dash, weights = RECIPES[name].tables, RECIPES[name].dash, network.tobytes()
         nodes, games, _ = generation
         seed = derive(self.seed, "self-play", name, number)
-        mark = derive(seed, VERSION, digest(weights), nodes, games, tables)
+        mark = derive(seed, _STRONG.version, digest(weights), nodes, games, tables)
         file = self.writer.folder / SELF_PLAY.name / f"{name}-{number:04}-{mark:016x}.parquet"
         if not file.exists():
             tasks = [
@@ -100,23 +107,19 @@ class Training:
         return read_games(file)
 
     def _test(self, name: str, new: Network, old: Network | None) -> Judgement:
-        strong, untrained = (make_bot(BotSpec(level, _TEST_BUDGET)) for level in ("strong", "untrained"))
+        bots = _STRONG.using({name: new}), _UNTRAINED if old is None else _STRONG.using({name: old})
         if RECIPES[name].dash:
-            strong, untrained = replace(strong, method="dash"), replace(untrained, method="dash")
-        rival = untrained if old is None else replace(strong, weights=old.tobytes())
-        game, bots = Speedfrog(RECIPES[name].tables[0]), (replace(strong, weights=new.tobytes()), rival)
+            bots = replace(bots[0], method="dash"), replace(bots[1], method="dash")
+        game = Speedfrog(RECIPES[name].tables[0])
         schedule = Schedule("round_robin", 2, game.sides, derive(self.seed, "test", name))
         plan = Plan(name, game, (f"new {name}", "untrained" if old is None else "old"), bots, schedule)
         return compare(self.executor, plan, _TEST, _MOST_PAIRS).judgement
 
     def _kept(self, name: str) -> Network | None:
         file = self.folder / f"{name}.npy"
-        try:
-            return networks.read(file) if file.exists() else None
-        except (OSError, ValueError, EOFError) as error:
-            raise BadInput(f"{file} is not a network: {error}") from None
+        return network_file.read(file) if file.exists() else None
 
 
 def _play(task: tuple[Rules, bytes, int, bool, int, int]) -> Games:
     rules, weights, nodes, dash, games, seed = task
-    return self_play(rules, networks.from_bytes(weights), nodes, dash, games, seed)
+    return self_play(rules, network_file.from_bytes(weights), nodes, dash, games, seed)

@@ -16,26 +16,19 @@ import numpy as np
 from engine.intrinsics import Array
 from engine.jit import inlined, kernel
 from engine.speedfrog.bitboard import is_empty
-from engine.speedfrog.bots.mind import (
+from engine.speedfrog.bots.candidates import (
     ANY_RETREAT,
     NO_RETREAT,
-    NOBODY,
-    WIN,
-    Mind,
-    Node,
-    advance,
     bring_forward,
     clan_of,
     finisher,
     move_of,
     rate_moves,
     score_of,
-    signed,
-    slot_of,
-    spent,
-    strays,
 )
+from engine.speedfrog.bots.mind import NOBODY, WIN, Mind, signed, slot_of, spent
 from engine.speedfrog.bots.network import MOVE
+from engine.speedfrog.bots.node import Node, advance, strays
 from engine.speedfrog.movegen import MAX_MOVES, PASS
 
 MAX_PLY = 48

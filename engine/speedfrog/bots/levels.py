@@ -1,36 +1,40 @@
-"""The built-in bots by name. This imports nothing heavy, so listing and checking them is quick."""
+"""The built-in bots by name. This loads no compiler, so listing and checking them is quick."""
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
 from engine.errors import BadInput, unknown
 from engine.game import BotSpec, Budget
+from engine.speedfrog.bots.network_file import NAMES, Network, digest, read_folder, shipped
 
-# Raise it with any change to the moves that a bot makes, so that its old games are rated apart.
-VERSION = 1
-SHIPPED_WEIGHTS = Path(__file__).parent / "weights"
+# `best` is alpha-beta against one rival and the tree search against several. Only training plays a pure dash.
+Method = Literal["random", "greedy", "alpha-beta", "mcts", "best", "dash"]
+Weights = tuple[tuple[str, bytes], ...]  # networks by their names
 
 
 @dataclass(frozen=True)
 class Bot:
     name: str
-    method: Literal["random", "greedy", "alpha-beta", "mcts", "dash"]  # only training plays a pure dash
+    method: Method
     budget: Budget = field(default_factory=Budget)
     learned: bool = False
-    # A network to play with in place of the shipped ones, as training has them.
-    weights: bytes | None = field(default=None, repr=False)
+    weights: Weights = field(default=(), repr=False)  # in place of the shipped ones
+    # Raise it with any change to the moves that the bot makes, so that its old games are rated apart.
+    version: int = 1
 
     @cached_property
     def identity(self) -> str:
         """Name, version and all that changes its play, such as `medium@1:nodes=500`."""
         options = [str(self.budget)] if self.budget else []
         if self.learned:
-            options.append(f"weights={digest(self.weights) if self.weights else _shipped_digest()}")
-        return f"{self.name}@{VERSION}" + (":" + ",".join(options) if options else "")
+            options.append(f"weights={_digest(self.weights)}")
+        return f"{self.name}@{self.version}" + (":" + ",".join(options) if options else "")
+
+    def using(self, networks: Mapping[str, Network]) -> Self:
+        return replace(self, weights=tuple((name, network.tobytes()) for name, network in networks.items()))
 
 
 _LEVELS = {
@@ -38,35 +42,43 @@ _LEVELS = {
     Bot("greedy", "greedy"): "The move that gains the most ground",
     Bot("easy", "alpha-beta", Budget(nodes=8)): "Looks a move or two ahead, and judges by distance",
     Bot("medium", "alpha-beta", Budget(nodes=500)): "Looks a few moves ahead, and judges by distance",
-    Bot("untrained", "alpha-beta", Budget(nodes=50_000)): "The search of strong, but judges by distance",
-    Bot(
-        "mcts", "mcts", Budget(nodes=20_000), learned=True
-    ): "Monte Carlo tree search with the learned evaluation",
-    Bot(
-        "strong", "alpha-beta", Budget(nodes=50_000), learned=True
-    ): "Deep search with the learned evaluation",
+    Bot("untrained", "alpha-beta", Budget(nodes=50_000)): "Deep search, but judges by distance",
+    Bot("mcts", "mcts", Budget(nodes=20_000), learned=True, version=2): (
+        "Monte Carlo tree search with the learned evaluation"
+    ),
+    Bot("strong", "best", Budget(nodes=50_000), learned=True, version=2): (
+        "Deep search with the learned evaluation"
+    ),
 }
 BOTS: Mapping[str, str] = {bot.name: line for bot, line in _LEVELS.items()}
 
 
 def make_bot(spec: BotSpec) -> Bot:
     """The bot that `spec` asks for. Those that do not search ignore a budget."""
-    level = next((bot for bot in _LEVELS if bot.name == spec.name), None)
-    if level is None:
+    bot = next((bot for bot in _LEVELS if bot.name == spec.name), None)
+    if bot is None:
         raise unknown("bot", spec.name, BOTS)
-    for option in spec.options:
-        raise unknown(f"option of {spec.name}", option, ("nodes", "movetime"))
-    if not spec.budget or not level.budget:
-        return level
+    known = ("nodes", "movetime", "weights") if bot.learned else ("nodes", "movetime")
+    for option, value in spec.options.items():
+        if option != "weights" or not bot.learned:
+            raise unknown(f"option of {spec.name}", option, known)
+        bot = bot.using(_networks_in(Path(value).expanduser()))
+    if not spec.budget or not bot.budget:
+        return bot
     if any(amount is not None and amount < 1 for amount in (spec.budget.nodes, spec.budget.movetime)):
         raise BadInput(f"{spec.name} needs a budget of 1 or more, not {spec.budget}")
-    return replace(level, budget=spec.budget)
+    return replace(bot, budget=spec.budget)
 
 
-def digest(weights: bytes) -> str:
-    return hashlib.blake2b(weights, digest_size=4).hexdigest()
+def _networks_in(folder: Path) -> dict[str, Network]:
+    if networks := read_folder(folder):
+        return networks
+    raise BadInput(
+        f"{folder} is no folder that holds a network, such as the {NAMES[0]}.npy that train writes"
+    )
 
 
-@cache
-def _shipped_digest() -> str:
-    return digest(b"".join(file.read_bytes() for file in sorted(SHIPPED_WEIGHTS.glob("*.npy"))))
+@lru_cache(maxsize=8)
+def _digest(weights: Weights) -> str:
+    own = dict(weights)
+    return digest(b"".join(own.get(name) or shipped(name).tobytes() for name in NAMES))

@@ -2,27 +2,26 @@
 
 A clan sees the pond turned so that its goal is at the top. Each frog selects one *row* of weights, by its
 pad and by whether it is the clan's own, the opposite clan's or a crossing clan's. The rows add up to one
-`linear` term and to `WIDTH` hidden units, so a move changes the sums by just two rows. The units are
-clipped, squared and weighted by one of two `heads`: for the clan that has just moved, or for any other.
+`linear` term and to the hidden units, so a move changes the sums by just two rows. The units are clipped,
+squared and weighted by one of two heads: for the clan that has just moved, or for any other.
+
+The linear term and the first units give a *rough* estimate. The other, *fine* units correct it, and are
+only worked out for the moves that look good.
 
 The untrained evaluation is the same without hidden units, and with a `linear` term from distances.
 """
 
 from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from engine.intrinsics import Array
 from engine.speedfrog.bitboard import SPOT, by_spot
 from engine.speedfrog.board import PADS, centre, distances, rotated
 from engine.speedfrog.bots.ground import TO_TIP
-from engine.speedfrog.bots.levels import SHIPPED_WEIGHTS
+from engine.speedfrog.bots.network_file import NETWORK, ROWS, Network, aligned
 from engine.speedfrog.rules import Rules, goal_pads
 
-WIDTH = 128
 MOVE = 256  # one move, in the units of every score
 FULL = 256  # a hidden unit is clipped to 0..FULL
 HEAD_SCALE = 64  # a head's weight at which a full unit counts as one move
@@ -31,22 +30,11 @@ JUST_MOVED, WAITING = range(2)
 
 OWN, OPPOSITE, CROSSING = (plane * len(PADS) for plane in range(3))
 # Two rows of biases, of which the kind of goal picks one, and a row of zeros.
-POINT_BIAS, TIP_BIAS, NO_ROW, ROWS = range(3 * len(PADS), 3 * len(PADS) + 4)
+POINT_BIAS, TIP_BIAS, NO_ROW = range(3 * len(PADS), ROWS)
 _PLANES = (OWN, CROSSING, CROSSING, OPPOSITE, CROSSING, CROSSING)
 _TURNED = [by_spot(rotated(pad, 3 - point) for pad in PADS) for point in range(6)]
 # By the viewer's point, the frog's point and its spot.
 ROW = np.array([[_TURNED[a] + _PLANES[b - a] for b in range(6)] for a in range(6)], np.uint16)
-
-NETWORK = np.dtype(
-    [
-        ("hidden", "<i2", (ROWS, WIDTH)),
-        ("heads", "<i2", (2, WIDTH)),
-        ("linear", "<i4", ROWS),
-        ("head_biases", "<i4", 2),
-        ("learned", "<i4"),
-    ]
-)
-Network = Array  # an array of just one such record
 
 # By the rule for jumps. A game that gets this far is blocked: self-play stops, and distance takes over.
 LATE_ROUND = {"chain": 70, "single": 120}
@@ -63,31 +51,6 @@ def family_of(rules: Rules) -> str:
 
 def bias_row(rules: Rules) -> int:
     return TIP_BIAS if rules.goal == "tip" else POINT_BIAS
-
-
-def aligned(dtype: np.dtype[Any], length: int) -> Array:
-    """An array of zeros that starts on a cache line, where vectors load fastest."""
-    size = dtype.itemsize * length
-    raw = np.zeros(size + 64, np.uint8)
-    return raw[-raw.ctypes.data % 64 :][:size].view(dtype)
-
-
-def from_bytes(weights: bytes) -> Network:
-    network = aligned(NETWORK, 1)
-    network[:] = np.frombuffer(weights, NETWORK)
-    return network
-
-
-def read(file: Path) -> Network:
-    stored = np.load(file)
-    if not isinstance(stored, np.ndarray) or stored.dtype != NETWORK or stored.shape != (1,):
-        raise ValueError("it holds other data")
-    return from_bytes(stored.tobytes())
-
-
-@cache
-def shipped(name: str) -> Network:
-    return read(SHIPPED_WEIGHTS / f"{name}.npy")
 
 
 @cache

@@ -7,21 +7,9 @@ import numpy as np
 from engine.intrinsics import Array
 from engine.jit import inlined, kernel
 from engine.speedfrog.bitboard import load
-from engine.speedfrog.bots.mind import (
-    NOBODY,
-    SHORT_RETREAT,
-    Mind,
-    advance,
-    finisher,
-    forget,
-    key_after,
-    move_of,
-    rate_moves,
-    score_of,
-    signed,
-    slot_of,
-    spent,
-)
+from engine.speedfrog.bots.candidates import SHORT_RETREAT, finisher, move_of, rate_moves, score_of
+from engine.speedfrog.bots.mind import NOBODY, Mind, forget, signed, slot_of, spent
+from engine.speedfrog.bots.node import advance, key_after
 from engine.speedfrog.bots.quick import greedy_move
 
 MAX_WIDTH = 2048

@@ -10,12 +10,15 @@ import numpy as np
 
 from engine.game import Budget
 from engine.rng import STRIDE, Rng
-from engine.speedfrog.bots import network
+from engine.speedfrog.bots import network, network_file
 from engine.speedfrog.bots.alphabeta import FRAME, MAX_PLY, PRUNING, deepen
+from engine.speedfrog.bots.candidates import ANY_RETREAT, MARGIN, rate_moves, ratings
 from engine.speedfrog.bots.levels import Bot
 from engine.speedfrog.bots.mcts import BRANCH, TREE_SIZE, grow
-from engine.speedfrog.bots.mind import ANY_RETREAT, MIND, NODE, UNLIMITED, Mind, rate_moves, ratings, take_up
-from engine.speedfrog.bots.network import MOVE, aligned
+from engine.speedfrog.bots.mind import MIND, UNLIMITED, Mind, take_up
+from engine.speedfrog.bots.network import MOVE
+from engine.speedfrog.bots.network_file import aligned
+from engine.speedfrog.bots.node import NODE
 from engine.speedfrog.bots.race import BEAM, DASH_HORIZON, NO_WAY, NODES_NEEDED, RACE_HORIZON, race
 from engine.speedfrog.bots.sides import has_clear_run, watch
 from engine.speedfrog.match import Match
@@ -29,7 +32,7 @@ _FORESIGHT = 12  # moves, for which a dash expects such a rival just to run
 # A blocked game is mostly waiting, so until its last rounds a move gets few nodes.
 _CLOSING_ROUND, _WAITING_NODES = MAX_ROUNDS - 4, 2_000
 
-_from_bytes = lru_cache(maxsize=8)(network.from_bytes)
+_from_bytes = lru_cache(maxsize=8)(network_file.from_bytes)
 
 
 class Searcher:
@@ -39,7 +42,7 @@ class Searcher:
         self.mind, self.beam = aligned(MIND, 1)[0], aligned(BEAM, 1)[0]
         self.nodes, self.frames = aligned(NODE, NODES_NEEDED), aligned(FRAME, MAX_PLY + 1)
         self.candidates = np.empty(MAX_MOVES, np.int64)
-        self.mind["pruning"] = PRUNING
+        self.mind["pruning"], self.mind["margin"] = PRUNING, MARGIN
         self._tree, self._root = aligned(BRANCH, TREE_SIZE), self.nodes[0]
 
     def move(self, bot: Bot, match: Match, seed: int) -> int:
@@ -54,13 +57,14 @@ class Searcher:
         if alone:
             move = self._race(match, net if sprint is None else sprint, RACE_HORIZON)
         elif bot.method == "dash":
-            move = self._race(match, net, DASH_HORIZON)
+            move = self._race(match, net if sprint is None else sprint, DASH_HORIZON)
         elif sprint is not None:
             move = self._dash(match, net, sprint)
         if move != NO_WAY:
             return move
         rivals = watch(state, mind, net, self._root, alone)
-        if bot.method == "mcts" and match.round < WARNING_ROUND:  # it does not know the round limit
+        by_tree = bot.method == "mcts" or (bot.method == "best" and rivals.bit_count() > 1)
+        if by_tree and match.round < WARNING_ROUND:  # it does not know the round limit
             return grow(state, mind, net, self.nodes, self._tree, self.candidates)
         return deepen(mind, net, self.nodes, self.frames, match.to_move, rivals, _plies_left(state))
 
@@ -111,9 +115,12 @@ def _evaluations(bot: Bot, match: Match) -> tuple[Any, Any]:
     known = full and (rules.clans > 1 or family == "duel")
     if not (bot.learned and known and match.round < network.LATE_ROUND[rules.jumps]):
         return network.untrained(rules)[0], None
-    if bot.weights:
-        return _from_bytes(bot.weights)[0], None
-    return network.shipped(family)[0], network.shipped("sprint")[0] if family == "duel" else None
+    return _learned(bot, family), _learned(bot, "sprint") if family == "duel" else None
+
+
+def _learned(bot: Bot, name: str) -> Any:
+    own = dict(bot.weights).get(name)
+    return (_from_bytes(own) if own else network_file.shipped(name))[0]
 
 
 def _plies_left(state: State) -> int:

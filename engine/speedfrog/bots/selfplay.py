@@ -12,7 +12,8 @@ from engine.speedfrog.bitboard import PAD, load
 from engine.speedfrog.bots.alphabeta import MAX_PLY, deepen
 from engine.speedfrog.bots.ground import POINT_OF, TO_TIP
 from engine.speedfrog.bots.mind import UNLIMITED, take_up
-from engine.speedfrog.bots.network import LATE_ROUND, Network, bias_row
+from engine.speedfrog.bots.network import LATE_ROUND, bias_row
+from engine.speedfrog.bots.network_file import Network
 from engine.speedfrog.bots.race import DASH_HORIZON, NO_WAY, RACE_HORIZON, race
 from engine.speedfrog.bots.searcher import Searcher
 from engine.speedfrog.bots.sides import has_clear_run, watch

@@ -5,7 +5,8 @@ from typing import Any
 from engine.jit import inlined, kernel
 from engine.speedfrog.bitboard import Pads, count, is_empty, load, vacant
 from engine.speedfrog.bots.ground import POINT_OF, WITHIN
-from engine.speedfrog.bots.mind import WHOLE, Mind, Node, add_up
+from engine.speedfrog.bots.mind import WHOLE, Mind
+from engine.speedfrog.bots.node import Node, add_up
 from engine.speedfrog.referee import State, is_home
 
 

@@ -1,4 +1,7 @@
-"""The network's hidden units as one vector. LLVM cuts it into whatever registers the machine has."""
+"""A row of hidden units as one vector. LLVM cuts it into whatever registers the machine has.
+
+The arrays must be fields of records, whose width is known when a kernel is compiled.
+"""
 
 from typing import Any
 
@@ -7,24 +10,26 @@ from numba import types
 from numba.core import cgutils
 
 from engine.intrinsics import I64, primitive
-from engine.speedfrog.bots.network import FULL, HEAD_SCALE, MOVE, WIDTH
+from engine.speedfrog.bots.network import FULL, HEAD_SCALE, MOVE
 
 _I32 = ir.IntType(32)
-_UNITS = ir.VectorType(ir.IntType(16), WIDTH)
-_PAIRS = ir.VectorType(_I32, WIDTH // 2)
 _TO_SCORE = (FULL * FULL * HEAD_SCALE // MOVE).bit_length() - 1
 
 
 def _rows(context: Any, builder: Any, signature: Any, args: Any) -> list[Any]:
     """The addresses of the rows that the arguments name, each by an int16 array and an index."""
+    (width,) = {kind.shape[-1] for kind in signature.args[::2]}
+    units = ir.VectorType(ir.IntType(16), width)
     arrays = [
         context.make_array(kind)(context, builder, a)
         for kind, a in zip(signature.args[::2], args[::2], strict=True)
     ]
-    return [
-        builder.gep(builder.bitcast(array.data, _UNITS.as_pointer()), [index])
+    # Counted in single units: LLVM pads the size of a vector to a power of two.
+    starts = [
+        builder.gep(array.data, [builder.mul(index, I64(width))])
         for array, index in zip(arrays, args[1::2], strict=True)
     ]
+    return [builder.bitcast(start, units.as_pointer()) for start in starts]
 
 
 def _changed(builder: Any, *rows: Any) -> Any:
@@ -51,7 +56,8 @@ def read_out(_: Any, heads: Any, i: Any, sums: Any, j: Any, plus: Any, k: Any, m
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         head, *rows = _rows(context, builder, signature, args)
         units = _changed(builder, *rows)
-        for sign, bound in ("<", _UNITS([0] * WIDTH)), (">", _UNITS([FULL] * WIDTH)):
+        for sign, limit in ("<", 0), (">", FULL):
+            bound = units.type([limit] * units.type.count)
             units = builder.select(builder.icmp_signed(sign, units, bound), bound, units)
         weighted = builder.mul(units, builder.load(head, align=2))
         total = _dot(builder, units, weighted)
@@ -63,10 +69,11 @@ def read_out(_: Any, heads: Any, i: Any, sums: Any, j: Any, plus: Any, k: Any, m
 
 def _dot(builder: Any, a: Any, b: Any) -> Any:
     """Neighbouring products are added first, which x86 does in one instruction."""
-    wide = ir.VectorType(_I32, WIDTH)
+    width = a.type.count
+    wide, pairs = ir.VectorType(_I32, width), ir.VectorType(_I32, width // 2)
     products = builder.mul(builder.sext(a, wide), builder.sext(b, wide))
-    even, odd = (builder.shuffle_vector(products, products, _PAIRS(list(range(n, WIDTH, 2)))) for n in (0, 1))
+    even, odd = (builder.shuffle_vector(products, products, pairs(list(range(n, width, 2)))) for n in (0, 1))
     add_up = cgutils.get_or_insert_function(
-        builder.module, ir.FunctionType(_I32, [_PAIRS]), f"llvm.vector.reduce.add.v{WIDTH // 2}i32"
+        builder.module, ir.FunctionType(_I32, [pairs]), f"llvm.vector.reduce.add.v{width // 2}i32"
     )
     return builder.call(add_up, [builder.add(even, odd)])

@@ -1,26 +1,27 @@
 from itertools import pairwise
 
+import numpy as np
 import pandas as pd
 import pytest
 
-from engine.speedfrog.bots import network
+from engine.speedfrog.bots import network, network_file
 from engine.speedfrog.bots.learning import Learner
-from engine.speedfrog.bots.levels import SHIPPED_WEIGHTS, digest
+from engine.speedfrog.bots.network_file import NAMES, SHIPPED, digest
 from engine.speedfrog.bots.selfplay import self_play
 from engine.speedfrog.rules import Rules
 from pipeline.training.recipes import RECIPES
 from pipeline.training.stored import read_games, write_games
 from tests import oracle
 
-TINY = ["train", "--network", "quick", "--effort", "0.02", "--json"]
+TINY = ["train", "--network", "quick", "--effort", "0.002", "--json"]
 
 
 def test_every_shipped_network_has_a_recipe():
-    assert {file.stem for file in SHIPPED_WEIGHTS.iterdir()} == set(RECIPES)
+    assert {file.stem for file in SHIPPED.iterdir()} == set(RECIPES) == set(NAMES)
 
 
 def test_stored_games_are_legal_and_played_to_the_end(tmp_path):
-    duel = network.shipped("duel")
+    duel = network_file.shipped("duel")
     batches = [self_play(rules, duel, 12, False, 5, 0) for rules in (Rules(), Rules(goal_lock="landing"))]
     write_games(tmp_path / "0.parquet", "duel", 0, batches)
     all_home = 0
@@ -41,10 +42,10 @@ def test_playing_and_studying_give_the_same_weights_on_every_machine():
     games = [
         self_play(Rules(), start, nodes, dash, 60, 0) for nodes, dash in ((1, False), (40, False), (50, True))
     ]
-    learner = Learner(start, 0)
+    learner = Learner(start, 0, 0.15)
     for _ in range(3):
         learner.study(games, 0.002)
-    assert digest(learner.network.tobytes()) == "b829f5b4"
+    assert digest(learner.network.tobytes()) == "4dc8fd64"
 
 
 def test_training_repeats_and_drops_what_loses(speedfrog, tmp_path):
@@ -55,6 +56,35 @@ def test_training_repeats_and_drops_what_loses(speedfrog, tmp_path):
 
     (again,) = speedfrog(*TINY, "--workers", 2, "--data", "other", code=1).rows
     assert again == first
+
+
+def test_a_winner_is_kept_and_can_be_played(speedfrog, tmp_path):
+    folder, backward = tmp_path / "My Nets", network.untrained(Rules(frogs=6)).copy()
+    backward["linear"] *= -1
+    folder.mkdir()
+    np.save(folder / "quick.npy", backward)
+    (first,) = speedfrog(*TINY, "--ray", "off", "--out", folder).rows
+    assert (first["outcome"], first["verdict"]) == ("kept", "H1")
+    assert digest(np.load(folder / "quick.npy").tobytes()) == first["weights"]
+
+    games = {file: file.stat().st_mtime_ns for file in (tmp_path / "data/self_play").iterdir()}
+    (again,) = speedfrog(*TINY, "--ray", "off", "--out", folder).rows
+    assert (again["outcome"], again["weights"]) == ("unchanged", first["weights"])
+    assert games == {file: file.stat().st_mtime_ns for file in (tmp_path / "data/self_play").iterdir()}
+
+    match = ["--frogs", 6, "--nodes", 20, "--elo1", 100, "--ray", "off", "--json"]
+    (verdict,) = speedfrog("compare", "strong", "strong:weights=My Nets", *match).rows
+    assert verdict["verdict"] == "H1"
+
+
+def test_study_learns_how_long_games_take():
+    rules = Rules(frogs=6)
+    learner = Learner(network.untrained(rules), 0, 0.15)
+    seen, unseen = ([self_play(rules, network_file.shipped("quick"), 1, False, 800, n)] for n in (0, 1))
+    before = learner.study(unseen, rate=0)
+    for _ in range(4):
+        learner.study(seen, 0.003)
+    assert learner.study(unseen, rate=0) < 0.8 * before
 
 
 @pytest.mark.parametrize(

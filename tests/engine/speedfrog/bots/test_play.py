@@ -8,8 +8,10 @@ import pytest
 
 from engine.errors import BadInput
 from engine.game import BotSpec, Budget
-from engine.speedfrog.bots.levels import BOTS, SHIPPED_WEIGHTS, digest, make_bot
+from engine.speedfrog.bots.levels import BOTS, make_bot
+from engine.speedfrog.bots.network_file import SHIPPED, digest
 from engine.speedfrog.bots.play import choose, nodes_searched, play_on
+from engine.speedfrog.game import Speedfrog
 from engine.speedfrog.match import Match
 from engine.speedfrog.position import Position
 from engine.speedfrog.rules import Rules
@@ -17,13 +19,15 @@ from tests import oracle
 from tests.rule_sets import RULE_SETS, scattered
 
 GREEDY = make_bot(BotSpec("greedy"))
-# The nodes and a hash of the moves in one game against itself.
+# By bot and clans: its version, and the nodes and a hash of the moves in one game against itself.
 SIGNATURES = {
-    "random": (0, "881a6f74"),
-    "greedy": (0, "43cfeadb"),
-    "untrained": (89730, "1b6e18f8"),
-    "mcts": (81273, "9ab4e064"),
-    "strong": (87853, "68e6ff05"),
+    ("random", 2): (1, 0, "881a6f74"),
+    ("greedy", 2): (1, 0, "43cfeadb"),
+    ("medium", 2): (1, 89730, "1b6e18f8"),
+    ("medium", 3): (1, 153368, "32813dba"),
+    ("mcts", 2): (2, 89336, "8e49bd0e"),
+    ("strong", 2): (2, 87853, "68e6ff05"),
+    ("strong", 4): (2, 140444, "25218561"),
 }
 
 
@@ -44,7 +48,7 @@ def test_identities_hold_what_changes_play():
     assert bot("medium", 5).identity == "medium@1:nodes=5"
     assert "weights=" in bot("strong").identity and "weights=" not in bot("untrained").identity
     assert pickle.loads(pickle.dumps(bot("strong"))).identity == bot("strong").identity
-    assert sum(file.stat().st_size for file in SHIPPED_WEIGHTS.iterdir()) < 2_000_000
+    assert sum(file.stat().st_size for file in SHIPPED.iterdir()) < 2_000_000
 
 
 @pytest.mark.parametrize(
@@ -140,6 +144,16 @@ def test_whole_games_follow_the_rules(rules):
     assert game.end_reason == match.outcome.end_reason
 
 
+@pytest.mark.parametrize("clans", [3, 4, 6])
+def test_strong_wins_twice_its_share_even_in_a_hurry(clans):
+    game, wins = Speedfrog(Rules(clans, end="first")), 0
+    for number in range(24):
+        seat = number % clans
+        players = [bot("strong", 600) if clan == seat else bot("medium") for clan in range(clans)]
+        wins += game.play(game.opening(0, number), players, number).seats[seat].place == 1
+    assert wins >= 24 * 2 / clans
+
+
 def test_a_game_depends_on_its_seed_alone():
     def moves(seed):
         return played([bot("strong", 100), bot("medium", 100), GREEDY], seed=seed).moves
@@ -162,13 +176,13 @@ def test_a_movetime_ends_the_search():
 
 
 def test_signature():
-    """A speed-up keeps these. Any other change is one of play: `compare` it, and raise `VERSION`."""
+    """A speed-up keeps these. Any other change is one of play: `compare` it, and raise its version."""
     signatures = {}
-    for name in SIGNATURES:
-        match, nodes = Match(), 0
+    for name, clans in SIGNATURES:
+        match, nodes = Match(Position.start(Rules(clans))), 0
         for turn in range(200):
             if not match.over:
                 match.play(choose(bot(name, 1000), match.position, turn))
                 nodes += nodes_searched() * bool(bot(name).budget)
-        signatures[name] = nodes, digest(match.turns.numbers)
+        signatures[name, clans] = bot(name).version, nodes, digest(match.turns.numbers)
     assert signatures == SIGNATURES

@@ -8,11 +8,13 @@ import pytest
 from engine.game import BotSpec, Budget
 from engine.speedfrog.bitboard import PAD
 from engine.speedfrog.board import rotated
-from engine.speedfrog.bots import network
+from engine.speedfrog.bots import network, network_file
 from engine.speedfrog.bots.alphabeta import deepen
+from engine.speedfrog.bots.candidates import ANY_RETREAT, rate_moves, ratings
 from engine.speedfrog.bots.levels import make_bot
-from engine.speedfrog.bots.mind import ANY_RETREAT, UNLIMITED, rate_moves, ratings, take_up
-from engine.speedfrog.bots.play import play_on
+from engine.speedfrog.bots.mcts import BRANCH, grow
+from engine.speedfrog.bots.mind import UNLIMITED, take_up
+from engine.speedfrog.bots.play import choose, play_on
 from engine.speedfrog.bots.searcher import Searcher
 from engine.speedfrog.bots.sides import has_clear_run, watch
 from engine.speedfrog.match import Match
@@ -25,13 +27,26 @@ TURNED = [[rotated(pad, 3 - point) for pad in range(121)] for point in range(6)]
 TO_TIP = [[oracle.distance(pad, {tip}) for pad in range(121)] for tip in (120, 98, 10, 0, 22, 110)]
 
 
-def needed(net, rules, clans, viewer, mover):
+def needed(net, rules, clans, viewer, mover, fine=True):
     rows, point = [network.bias_row(rules)], rules.point_of(viewer)
     for clan, pads in enumerate(clans):
         plane = 0 if clan == viewer else 1 if (rules.point_of(clan) - point) % 6 == 3 else 2
         rows += [121 * plane + TURNED[point][pad] for pad in pads]
-    units, head = np.clip(net["hidden"][rows].sum(axis=0), 0, 256), int(viewer != mover)
-    return int(net["linear"][rows].sum() + net["head_biases"][head] + (units**2 @ net["heads"][head] >> 14))
+    head = int(viewer != mover)
+    total = net["linear"][rows].sum() + net["head_biases"][head]
+    for weights, heads in [("hidden", "heads"), ("fine", "fine_heads")][: 1 + fine]:
+        total += np.clip(net[weights][rows].sum(axis=0), 0, 256) ** 2 @ net[heads][head] >> 14
+    return int(total)
+
+
+def score(net, rules, weights, clans, made, fine=True):
+    """In sixteenths, after the clans in `made` have moved."""
+    moves = [needed(net, rules, clans, c, made[-1], fine) + 256 * made.count(c) for c in range(rules.clans)]
+    return sum(weight * n for weight, n in zip(weights, moves, strict=False))
+
+
+def after_move(clans, a, b):
+    return [{*pads} ^ {a, b} if a in pads else {*pads} for pads in clans]
 
 
 def minimax(net, rules, weights, clans, made, movers, plies):
@@ -42,22 +57,22 @@ def minimax(net, rules, weights, clans, made, movers, plies):
         for a, b in oracle.moves(clans[clan], everyone, rules.goal_of(clan), rules.goal_lock, rules.jumps):
             if made and to_tip[b] > to_tip[a]:
                 continue
-            after, line = [pads ^ {a, b} if a in pads else pads for pads in clans], [*made, clan]
+            after, line = after_move(clans, a, b), [*made, clan]
             if plies > 1:
                 replies = minimax(net, rules, weights, after, line, movers[::-1], plies - 1)
                 scores[a, b] = (min if len(line) % 2 else max)(replies.values())
             else:
-                moves = [needed(net, rules, after, c, clan) + 256 * line.count(c) for c in range(rules.clans)]
-                scores[a, b] = sum(weight * n for weight, n in zip(weights, moves, strict=False)) / 16
+                scores[a, b] = score(net, rules, weights, after, line) / 16
     return scores
 
 
-def begun(position):
+def begun(position, margin=1 << 30, nodes=UNLIMITED):
+    """A search without reductions, which by default rates every move finely."""
     searcher, state = Searcher(), Match(position).state
-    net = network.shipped(network.family_of(position.rules))[0]
+    net = network_file.shipped(network.family_of(position.rules))[0]
     searcher.mind["bias_row"] = network.bias_row(position.rules)
-    searcher.mind["pruning"] = 0
-    take_up(state, searcher.mind, searcher.nodes[0], UNLIMITED, UNLIMITED, 0)
+    searcher.mind["pruning"], searcher.mind["margin"] = 0, margin
+    take_up(state, searcher.mind, searcher.nodes[0], nodes, UNLIMITED, 0)
     return searcher, net, watch(state, searcher.mind, net, searcher.nodes[0], False)
 
 
@@ -76,6 +91,58 @@ def test_ratings_are_the_plain_network():
         assert [c for c in range(6) if weights[c] < 0] == list(
             range(clan % rules.sides, rules.clans, rules.sides)
         )
+
+
+def test_only_the_roughly_best_moves_are_rated_finely():
+    random, kinds = Random(4), set()
+    for rules in random.sample(RULE_SETS, 6):
+        position = scattered(rules, random, 0.2)
+        (searcher, net, _), clan = begun(position, margin=100), position.to_move
+        n = rate_moves(searcher.mind, net, searcher.nodes[0], clan, ANY_RETREAT, searcher.candidates)
+        rated, weights = ratings(searcher.mind, searcher.candidates[:n]), searcher.mind["weights"].tolist()
+        after = {move: after_move(position.clans, PAD[move >> 8], PAD[move & 255]) for move in rated}
+        rough, fine = ({m: score(net, rules, weights, after[m], [clan], f) for m in rated} for f in (0, 1))
+        best = max(rough, key=rough.get)
+        for move, rating in rated.items():
+            kinds.add(near := rough[move] >= rough[best] - 16 * 100)
+            assert rating == (fine[move] if near else rough[move] + fine[best] - rough[best]) // 16
+    assert kinds == {True, False}
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(3, 6), Rules(4, pairs=True), Rules(6)], ids=str)
+def test_the_tree_holds_legal_lines_in_turn_order_and_their_plain_scores(rules):
+    match = Match(Position.start(rules, starter=1))
+    while match.round < 8:
+        match.play(choose(make_bot(BotSpec("greedy")), match.position))
+    (searcher, net, _), tree = begun(match.position, nodes=300), np.zeros(5000, BRANCH)
+    move = grow(match.state, searcher.mind, net, searcher.nodes, tree, searcher.candidates)
+    rivals_weight = 16 // (rules.sides - 1)
+
+    def below(at):
+        return tree[at]["first"] + np.arange(tree[at]["count"])
+
+    def totals(at, clans, made):
+        """For each clan, the sum of the scores of all rollouts that went through a branch."""
+        sums, clan = np.zeros(rules.clans, int), (1 + len(made)) % rules.clans
+        legal = oracle.moves(clans[clan], set().union(*clans), rules.goal_of(clan))
+        for branch in below(at):
+            candidate = tree[branch]["candidate"]
+            a, b = PAD[candidate >> 8 & 255], PAD[candidate & 255]
+            assert candidate >> 16 & 7 == clan and (a, b) in legal
+            if tree[branch]["visits"]:
+                own = totals(branch, after_move(clans, a, b), [*made, clan])
+                assert tree[branch]["total"] == own[clan]
+                sums += own
+        if at and (ended_here := tree[at]["visits"] - sum(tree[below(at)]["visits"])):
+            assert made[-1] == 1 and ended_here == 1  # a rollout ends with the root's clan
+            for viewer in range(rules.clans):
+                weights = [rivals_weight if (c - viewer) % rules.sides else -16 for c in range(rules.clans)]
+                sums[viewer] += score(net, rules, weights, clans, made) // 16
+        return sums
+
+    totals(0, list(map(set, match.position.clans)), [])
+    visits = {tree[branch]["candidate"] & 0xFFFF: tree[branch]["visits"] for branch in below(0)}
+    assert visits[move] == max(visits.values()) and sum(visits.values()) > 10
 
 
 @pytest.mark.parametrize(("clans", "frogs", "plies"), [(2, 6, 2), (2, 4, 3), (2, 2, 4), (3, 3, 3), (6, 3, 2)])
