@@ -80,12 +80,9 @@ def tournament(
     check_resumable(Store(settings.data), plan)  # so that a refusal is no failed run
     with working("tournament", settings, day, tournaments=[asked.model_dump()]) as (writer, executor):
         tally = play_tournament(writer, executor, plan, asked.openings, day)
-        pools = rate_pools(writer, settings.ratings.anchor, settings.ratings.prior, pools=[tally.pool])
-        store_ratings(writer, pools, day)
-        (pool,), names = (
-            pools,
-            {player.identity: typed for player, typed in zip(plan.bots, plan.names, strict=True)},
-        )
+        (pool,) = rate_pools(writer, settings.ratings.anchor, settings.ratings.prior, pools=[tally.pool])
+        store_ratings(writer, [pool], day)
+        names = {player.identity: typed for player, typed in zip(plan.bots, plan.names, strict=True)}
         if all(row.group for row in pool.standings if row.identity in names):
             # They never met the pool's anchor, so measured from it their intervals would say nothing.
             (pool,) = rate_pools(writer, plan.bots[0].identity, settings.ratings.prior, pools=[tally.pool])
