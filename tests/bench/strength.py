@@ -24,9 +24,6 @@ from pipeline.rating.sequential import Test
 from pipeline.tournament.plan import Plan
 from tests.bench.harness import baseline, finish, report
 
-# A twentieth of its own budget, which keeps the run short. The full budget is stronger still.
-HASTY = "strong:nodes=2500"
-
 
 def meet(ours, theirs, games, **settings):
     """`ours` takes each seat in turn, `theirs` the rest. Returns our seat and our rivals' in each game."""
@@ -86,13 +83,13 @@ def learned_against_untrained(games):
 
 def crowds(games):
     for clans in 3, 4, 6:
-        results = meet(HASTY, "medium", games, clans=clans)
+        results = meet("strong", "medium", games, clans=clans, end="first")  # the other places do not count
         report_share(f"Wins among {clans - 1} medium", wins(results), at_least=round(200 / clans, 1))
 
 
 def ladder(games):
     for frogs, step in (10, 150), (6, 1):
-        for weaker, stronger in pairwise(["random", "greedy", "easy", "medium", HASTY]):
+        for weaker, stronger in pairwise(["random", "greedy", "easy", "medium", "strong"]):
             results = meet(stronger, weaker, games, frogs=frogs)
             report_elo(f"{frogs} frogs: {stronger} over {weaker}", results, at_least=step)
 

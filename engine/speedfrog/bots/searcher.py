@@ -27,7 +27,8 @@ from engine.speedfrog.referee import State
 from engine.speedfrog.rules import MAX_ROUNDS, WARNING_ROUND
 
 # A rival is outclassed once it is this far behind, and has fallen back by this much a round.
-_DASH_LEAD, _DASH_LEAD_A_ROUND = 3 * MOVE, MOVE // 4
+_DASH_LEAD, _DASH_LEAD_A_ROUND = 2 * MOVE, MOVE // 10
+_DASH_SLACK = MOVE // 2  # by which a dash may let the lead fall below that
 _FORESIGHT = 12  # moves, for which a dash expects such a rival just to run
 # A blocked game is mostly waiting, so until its last rounds a move gets few nodes.
 _CLOSING_ROUND, _WAITING_NODES = MAX_ROUNDS - 4, 2_000
@@ -84,7 +85,7 @@ class Searcher:
         mind["runner"] = 1 - match.to_move
         with _half_the_budget(mind):
             move = self._race(match, sprint, _FORESIGHT)
-        return move if leads.get(move, 0) >= lead - MOVE else NO_WAY
+        return move if leads.get(move, 0) >= lead - _DASH_SLACK else NO_WAY
 
 
 def _allowance(budget: Budget, match: Match) -> tuple[int, int]:
