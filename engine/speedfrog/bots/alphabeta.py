@@ -55,6 +55,7 @@ FRAME = np.dtype(
                 "top_rating",
                 "best",
                 "best_move",
+                "verdict",  # at the root: the score of the move that `deepen` chose
                 "scouting",  # the move in hand has had a cheaper search than it needs if it is good
                 "again",  # and it was good
             )
@@ -71,13 +72,15 @@ def deepen(mind: Mind, net: Any, nodes: Array, frames: Array, clan: int, rivals:
     n = root["count"] = rate_moves(mind, net, nodes[0], clan, ANY_RETREAT, root["candidates"][:])
     last = finisher(mind, nodes[0], clan, root["candidates"], n)
     if last >= 0:
+        root["verdict"] = WIN
         return move_of(mind, root["candidates"][last])
-    root["top_rating"] = score_of(bring_forward(root["candidates"], 0, n))
+    root["verdict"] = root["top_rating"] = score_of(bring_forward(root["candidates"], 0, n))
     plies = min(plies, MAX_PLY)
     for depth in range(2 * PLY, (plies + 1) * PLY if n > 1 else 0, PLY):
         _set_window(root, depth, -_INFINITE, _INFINITE)
         _search(mind, net, nodes, frames, clan, rivals, plies)
-        _put_first(root, root["best_move"])
+        if _put_first(root, root["best_move"]):
+            root["verdict"] = root["best"]
         if spent(mind) or root["best"] >= WIN - depth // PLY:
             break
     return move_of(mind, root["candidates"][0])

@@ -18,7 +18,7 @@ from engine.speedfrog.bots.mcts import BRANCH, TREE_SIZE, grow
 from engine.speedfrog.bots.mind import MIND, UNLIMITED, Mind, take_up
 from engine.speedfrog.bots.network import MOVE
 from engine.speedfrog.bots.network_file import aligned
-from engine.speedfrog.bots.node import NODE
+from engine.speedfrog.bots.node import NODE, advance
 from engine.speedfrog.bots.race import BEAM, DASH_HORIZON, NO_WAY, NODES_NEEDED, RACE_HORIZON, race
 from engine.speedfrog.bots.sides import has_clear_run, watch
 from engine.speedfrog.match import Match
@@ -85,7 +85,17 @@ class Searcher:
         mind["runner"] = 1 - match.to_move
         with _half_the_budget(mind):
             move = self._race(match, sprint, _FORESIGHT)
-        return move if leads.get(move, 0) >= lead - _DASH_SLACK else NO_WAY
+        least = lead - _DASH_SLACK
+        return move if leads.get(move, 0) >= least and self._lead_after(match, net, move) >= least else NO_WAY
+
+    def _lead_after(self, match: Match, net: Any, move: int) -> int:
+        """What is left of the lead if the rival does not just run, but finds its best reply to a move."""
+        mind, own = self.mind, match.to_move
+        watch(match.state, mind, net, self._root, False)
+        advance(mind, net, self._root, self.nodes[1], own, move)
+        with _half_the_budget(mind):
+            deepen(mind, net, self.nodes[1:], self.frames, 1 - own, 1 << own, MAX_PLY)
+        return -int(self.frames[0]["verdict"])
 
 
 def _allowance(budget: Budget, match: Match) -> tuple[int, int]:
@@ -97,8 +107,9 @@ def _allowance(budget: Budget, match: Match) -> tuple[int, int]:
 
 @contextmanager
 def _half_the_budget(mind: Mind) -> Iterator[None]:
+    """Half of what is left of it."""
     max_nodes, deadline = mind["max_nodes"], mind["deadline"]
-    mind["max_nodes"] = max_nodes // 2
+    mind["max_nodes"] = (mind["nodes"] + max_nodes) // 2
     if deadline != UNLIMITED:
         mind["deadline"] = (monotonic_ns() + deadline) // 2
     yield
