@@ -155,7 +155,7 @@ def test_without_reductions_the_search_is_minimax(clans, frogs, plies):
         move = deepen(searcher.mind, net, searcher.nodes, searcher.frames, 0, rivals, plies)
         weights, movers = searcher.mind["weights"].tolist(), [[0], range(1, clans)]
         plain = minimax(net, rules, weights, list(map(set, position.clans)), [], movers, plies)
-        assert searcher.frames[0]["best"] == pytest.approx(max(plain.values()), abs=1)
+        assert searcher.frames[0]["verdict"] == pytest.approx(max(plain.values()), abs=1)
         assert plain[PAD[move >> 8], PAD[move & 255]] == pytest.approx(max(plain.values()), abs=1)
 
 
@@ -170,6 +170,22 @@ def test_the_race_takes_the_shortest_way_home():
         match = Match(Position([frogs]))
         play_on(match, [make_bot(BotSpec("strong", Budget(nodes=30_000)))], 0)
         assert len(match.moves) <= fewest
+
+
+@pytest.mark.parametrize(
+    ("top", "bottom", "to_move", "rash"),
+    [
+        ([5, 62, 92, 93, 105, 112, 113, 114, 116, 117], [2, 4, 8, 16, 28, 49, 50, 60, 68, 90], 1, (16, 15)),
+        ([29, 40, 49, 51, 68, 81, 91, 105, 112, 116], [3, 4, 6, 7, 15, 17, 27, 38, 69, 120], 0, (68, 118)),
+    ],
+)
+def test_a_dash_reckons_with_the_best_reply(top, bottom, to_move, rash):
+    """Each rash move is the fastest if the rival just runs, and loses the lead if it does not."""
+    for nodes in 600, 5_000:
+        move = choose(
+            make_bot(BotSpec("strong", Budget(nodes=nodes))), Position([top, bottom], to_move), 1, 27
+        )
+        assert (move[0], move[-1]) != rash
 
 
 @pytest.mark.parametrize(
