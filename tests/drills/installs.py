@@ -1,6 +1,7 @@
-"""Installs the package as users do, and runs a night with no settings: `installs [wheel|git] [PYTHON...]`.
+"""Installs the package as users do, and runs a night: `installs [wheel|git] [brief] [PYTHON...]`.
 
-Each install gets a new environment outside the checkout, which is then made read-only.
+Each install gets a new environment outside the checkout, which is then made read-only. The night has no
+settings, unless it is `brief`: then they are the defaults, but for a small budget for the Speedfrog bots.
 """
 
 import json
@@ -26,7 +27,7 @@ def wheel(folder):
     return next(folder.glob("*.whl"))
 
 
-def check(source, python, folder):
+def check(source, python, folder, brief):
     venv, home = folder / "venv", folder / "home"
     run(python, "-m", "venv", venv)
     package = wheel(folder) if source == "wheel" else f"git+{ROOT.as_uri()}"
@@ -34,6 +35,12 @@ def check(source, python, folder):
     run("chmod", "-R", "a-w", venv)
     home.mkdir()
     user = {"cwd": home, "env": {"HOME": str(home), "PATH": os.environ["PATH"]}}
+    if brief:
+        defaults = (ROOT / "configs/nightly.toml").read_text()
+        (home / "brief.toml").write_text(
+            defaults.replace('name = "nightly"', 'name = "nightly"\nnodes = 200')
+        )
+        user["env"]["SPEEDFROG_CONFIG"] = "brief.toml"
     command = [*UNPRIVILEGED, venv / "bin/speedfrog"]
     try:
         began = time.monotonic()
@@ -50,8 +57,9 @@ def check(source, python, folder):
 
 if __name__ == "__main__":
     sources = [word for word in sys.argv[1:] if word in ("wheel", "git")]
-    for python in [word for word in sys.argv[1:] if word not in sources] or ["python3.11", "python3.13"]:
+    pythons = [word for word in sys.argv[1:] if word not in (*sources, "brief")]
+    for python in pythons or ["python3.11", "python3.13"]:
         assert shutil.which(python), f"{python} is not installed: name the interpreters to try"
         for source in sources or ("wheel", "git"):
             with tempfile.TemporaryDirectory() as scratch:
-                check(source, python, Path(scratch))
+                check(source, python, Path(scratch), "brief" in sys.argv)
