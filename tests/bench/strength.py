@@ -1,4 +1,4 @@
-"""How strong the bots are, with 95% intervals. It plays on one core, for about an hour.
+"""How strong the bots are, with 95% intervals. It plays on one core, for about two and a half hours.
 
 python -m tests.bench.strength [--games N] [baseline greedy learned crowds ladder rules alone]
 """
