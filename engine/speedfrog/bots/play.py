@@ -69,9 +69,12 @@ def choose(bot: Bot, position: Position, seed: int = 0, round: int = 1) -> Move:
 
 def warm_up(bots: Iterable[Bot | None]) -> None:
     """Compile or load what these bots need, so that their first move is not late."""
-    for bot in {replace(bot, budget=Budget(nodes=2)) for bot in bots if bot}:
-        for clans in 1, 2:  # a clan alone needs the race, and one with a rival the other searches
-            choose(bot, Position.start(Rules(clans)))
+    # No rival, one rival, several, and one that is outclassed: each can call for another search.
+    positions = [Position.start(Rules(clans)) for clans in (1, 2, 3)]
+    positions.append(Position([[*range(57, 62), *range(67, 72)], Rules().home_of(1)]))
+    for bot in {replace(bot, budget=Budget(nodes=100)) for bot in bots if bot}:
+        for position in positions:
+            choose(bot, position)
 
 
 def nodes_searched() -> int:

@@ -16,6 +16,7 @@ from engine.speedfrog.match import Match
 from engine.speedfrog.position import Position
 from engine.speedfrog.rules import Rules
 from tests import oracle
+from tests.command import ROOT
 from tests.rule_sets import RULE_SETS, scattered
 
 GREEDY = make_bot(BotSpec("greedy"))
@@ -62,6 +63,28 @@ def test_bad_bots_are_refused(spec):
 def test_naming_bots_loads_no_compiler():
     code = "import sys, engine.speedfrog.bots.levels; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("name", ["mcts", "strong"])
+def test_after_warming_up_no_game_waits_for_machine_code(name):
+    code = f"""
+import gc
+from numba.core.dispatcher import Dispatcher
+from engine.speedfrog.bots.play import warm_up
+from {__name__} import GREEDY, bot, played
+
+def loaded():
+    kernels = [each for each in gc.get_objects() if isinstance(each, Dispatcher)]
+    return {{(kernel.__name__, signature) for kernel in kernels for signature in kernel.signatures}}
+
+warm_up([bot({name!r}), GREEDY])
+ready = loaded()
+for rivals in 1, 3:
+    played([bot({name!r}, 200), *[GREEDY] * rivals])
+assert ready and loaded() == ready, [name for name, _ in loaded() - ready]
+"""
+    done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
 
 
 @pytest.mark.parametrize("name", BOTS)
