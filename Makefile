@@ -3,7 +3,7 @@ BIN := .venv/bin
 PINS := configs/pins.txt
 BENCHES ?= perft games solver hints ten_frogs first_run sudoku site service attempts results calibration ladder scale decade
 
-.PHONY: run serve test install lint bench kills service-kills installs pins networks map clean
+.PHONY: run serve test drills install lint bench kills service-kills installs pins networks clean
 
 run: install
 	$(BIN)/speedfrog nightly $(ARGS)
@@ -13,6 +13,10 @@ serve: install
 
 test: .venv/.dev
 	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+
+# The tests that are too slow for `make test`, or that need further programs.
+drills: .venv/.dev
+	$(BIN)/pytest -m drill $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -40,10 +44,7 @@ pins:
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --all-extras pyproject.toml -o $(PINS)
 
 networks: .venv/.dev
-	$(BIN)/python -m tests.ship_networks $(FROM)
-
-map: .venv/.dev
-	$(BIN)/python -m tests.module_map
+	$(BIN)/python -m tests.helpers.ship_networks $(FROM)
 
 clean:
 	rm -rf .venv build dist

@@ -6,8 +6,8 @@ import subprocess
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests import forked
-from tests.command import COMMAND
+from tests.helpers import forked
+from tests.helpers.command import COMMAND
 
 # Seeded and quick. There is no deadline, since the first example may compile.
 settings.register_profile(
@@ -65,11 +65,11 @@ def browser():
 @pytest.fixture
 def reporting_nights(tmp_path, monkeypatch):
     from pipeline.games.registry import GAMES
-    from tests.quick_night import QuickNights
+    from tests.helpers.quick_night import QuickNights
 
     games = dict(GAMES)
     del GAMES["speedfrog"]
-    GAMES["pebbles"] = "tests.pebbles"
+    GAMES["pebbles"] = "tests.helpers.pebbles"
     yield QuickNights(tmp_path / "data", monkeypatch)
     GAMES.clear()  # their order matters too
     GAMES.update(games)

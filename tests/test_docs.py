@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
-from tests.command import ROOT
-from tests.module_map import PAGE, SOURCES, module_map
+from tests.helpers.command import ROOT
 
+SOURCES = [file for package in ("engine", "pipeline") for file in (ROOT / package).rglob("*.py")]
 PAGES = [ROOT / "README.md", ROOT / "data/README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -24,13 +24,6 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
-
-
-def test_the_module_map_is_complete():
-    def names(text):
-        return re.findall(r"^(?:##|\|) `(.*?)`", text, re.MULTILINE)
-
-    assert names(PAGE.read_text()) == names(module_map()), "run make map"
 
 
 def test_no_class_name_is_used_twice():

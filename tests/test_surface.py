@@ -1,6 +1,6 @@
 """What a release offered stays. Only additions are allowed."""
 
-from tests.surface import released, surface
+from tests.helpers.surface import released, surface
 
 
 def test_the_released_surface_is_still_there(tmp_path):

@@ -10,7 +10,7 @@ import pyarrow as pa
 from pipeline.games.speedfrog.tables import ATTEMPTS
 from pipeline.store.store import Store, change_file
 from tests.bench.harness import measured, report
-from tests.known_puzzle import CHALLENGE, SOLUTION, text
+from tests.helpers.known_puzzle import CHALLENGE, SOLUTION, text
 
 A_DAY, DAYS = 5_000, 200
 

@@ -14,7 +14,7 @@ from pipeline.store.games import GameLog, GameRows, read_volume, volumes
 from pipeline.store.schemas import RATINGS, RUNS, TOURNAMENTS
 from pipeline.store.store import Store
 from tests.bench.harness import finish, measured, report
-from tests.command import COMMAND
+from tests.helpers.command import COMMAND
 
 TODAY = date(2037, 1, 1)
 NIGHTS = days_from(TODAY - timedelta(days=3653), 3653)

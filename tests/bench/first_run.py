@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from tests.bench.harness import finish, measured, report
-from tests.command import COMMAND
+from tests.helpers.command import COMMAND
 
 # A night that needs every kernel of the default one, and little else.
 NIGHT = """

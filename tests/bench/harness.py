@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.command import ROOT
+from tests.helpers.command import ROOT
 
 _missed = []
 

@@ -17,7 +17,7 @@ from engine.speedfrog.puzzle.solver.bidirectional.prove import prove
 from engine.speedfrog.puzzle.solver.solve import solve, warm_up
 from tests.bench.harness import finish, report
 from tests.bench.solver import scattered
-from tests.puzzles import puzzle_of
+from tests.helpers.puzzles import puzzle_of
 
 PONDS, POSITIONS, CASUAL = 5, 40, 1.0
 

@@ -11,7 +11,7 @@ from engine.rng import derive
 from engine.speedfrog import openings
 from tests.bench.harness import report
 from tests.bench.matches import SEED, meet, report_elo, report_share, run, seated, wins
-from tests.spoilers import SPOILERS, Spoiler
+from tests.helpers.spoilers import SPOILERS, Spoiler
 
 LEVELS = [f"level{number}" for number in range(1, 11)]
 

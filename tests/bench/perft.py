@@ -3,8 +3,8 @@
 import json
 
 from tests.bench.harness import baseline, finish, measured, report
-from tests.command import COMMAND
-from tests.known import cases
+from tests.helpers.command import COMMAND
+from tests.helpers.known import cases
 
 
 def perft(clans, frogs, depth):

@@ -1,4 +1,4 @@
-"""Is the week a ramp? Eight weeks of puzzles before `tests.judge`, and grades against a third model's."""
+"""Is the week a ramp? Eight weeks of puzzles before the judge, and grades against a third model's."""
 
 import json
 from datetime import date
@@ -8,12 +8,12 @@ from scipy.stats import spearmanr
 
 from engine.speedfrog.puzzle.generate.players import move_counts
 from engine.speedfrog.puzzle.generate.recipe import CASUAL, EXPERT, KEEN, WEEKDAYS
-from tests import judge
 from tests.bench.harness import finish, measured, report
 from tests.bench.year import generate
-from tests.command import COMMAND, ROOT
-from tests.known import cases
-from tests.puzzles import puzzle_of
+from tests.helpers import judge
+from tests.helpers.command import COMMAND, ROOT
+from tests.helpers.known import cases
+from tests.helpers.puzzles import puzzle_of
 
 FIRST, DAYS, PLAYERS = "2027-02-26", 56, 60
 

@@ -16,7 +16,7 @@ from pipeline.ccp.player import OutsidePlayer
 from pipeline.inputs.bots import Limits
 from tests.bench.harness import report
 from tests.bench.matches import report_elo, report_share, run, seated, wins
-from tests.command import ROOT
+from tests.helpers.command import ROOT
 
 RELEASE = "dda081b21fadfb97e6011495b95a242b950dabc7"
 

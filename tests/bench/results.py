@@ -22,10 +22,10 @@ from pipeline.jobs.record import copy_results
 from pipeline.settings import Settings
 from pipeline.store.store import Store, change_file
 from tests.bench.harness import finish, report
-from tests.command import ROOT
-from tests.known_puzzle import CHALLENGE
-from tests.puzzles import puzzle_of
-from tests.serving import solution
+from tests.helpers.command import ROOT
+from tests.helpers.known_puzzle import CHALLENGE
+from tests.helpers.puzzles import puzzle_of
+from tests.helpers.serving import solution
 
 DAYS, PLAYERS = 14, 40
 A_DAY, A_YEAR = 10_000, 1_000_000

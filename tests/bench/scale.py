@@ -14,7 +14,7 @@ from pipeline.settings import TournamentSettings
 from pipeline.store.store import Store
 from pipeline.tournament.run import play_tournament
 from tests.bench.harness import finish, report
-from tests.command import COMMAND
+from tests.helpers.command import COMMAND
 
 
 def searching(workers):

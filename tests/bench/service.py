@@ -22,12 +22,12 @@ from pipeline.database.players import Login
 from pipeline.games.speedfrog.tables import PUZZLES
 from pipeline.inputs.dates import TIMEZONE, today
 from pipeline.store.store import Store
-from tests import postgres
 from tests.bench.harness import finish, report
-from tests.command import ROOT
-from tests.known_puzzle import CHALLENGE, stock
-from tests.puzzles import puzzle_of
-from tests.serving import KEY, as_site, served, solution
+from tests.helpers import postgres
+from tests.helpers.command import ROOT
+from tests.helpers.known_puzzle import CHALLENGE, stock
+from tests.helpers.puzzles import puzzle_of
+from tests.helpers.serving import KEY, as_site, served, solution
 
 SECONDS, ROUNDS, PONDS = 2, 3, 5
 TODAY = today(TIMEZONE)

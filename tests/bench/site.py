@@ -13,10 +13,10 @@ from pipeline.games.speedfrog.tables import PUZZLES
 from pipeline.games.sudoku.tables import SUDOKUS
 from pipeline.jobs.dailies import days_from
 from pipeline.store.store import Store
-from tests import oracle
 from tests.bench.harness import finish, measured, report
-from tests.command import COMMAND
-from tests.known_puzzle import CHALLENGE, SOLUTION, stock, text
+from tests.helpers import oracle
+from tests.helpers.command import COMMAND
+from tests.helpers.known_puzzle import CHALLENGE, SOLUTION, stock, text
 
 ATTEMPTS = 100_000
 

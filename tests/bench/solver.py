@@ -9,8 +9,8 @@ from engine.rng import Rng, derive
 from engine.speedfrog.puzzle.generate.recipe import GENERATOR_1
 from engine.speedfrog.puzzle.generate.scatter import scatter
 from tests.bench.harness import baseline, finish, measured, report
-from tests.command import COMMAND
-from tests.known import cases
+from tests.helpers.command import COMMAND
+from tests.helpers.known import cases
 
 
 def solve(puzzles, *options, workers=1):

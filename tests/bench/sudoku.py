@@ -6,9 +6,9 @@ import time
 
 from engine.sudoku.generator import generate, series
 from engine.sudoku.grid import LEVELS, SIZES
-from tests import sudoku_oracle as oracle
 from tests.bench.harness import finish, measured, report
-from tests.command import COMMAND
+from tests.helpers import sudoku_oracle as oracle
+from tests.helpers.command import COMMAND
 
 BATCH = 1_000
 SOLO = {"easy": ("2x3dt", 1), "medium": ("2x3db", 1), "hard": ("2x3di", 10)}  # its grade, and our target

@@ -1,9 +1,9 @@
 """How near the solver's bounds get to 27, George Bell's minimum for ten frogs on an empty pond."""
 
-from tests import puzzle_oracle
 from tests.bench.harness import finish, report
 from tests.bench.solver import solve
-from tests.puzzles import puzzle_of
+from tests.helpers import puzzle_oracle
+from tests.helpers.puzzles import puzzle_of
 
 if __name__ == "__main__":
     case = {"frogs": list(range(111, 121))}

@@ -14,9 +14,9 @@ from engine.speedfrog.puzzle.generate.recipe import Recipe
 from engine.speedfrog.puzzle.generate.themes import DESCRIBED, PROVEN
 from tests.bench.harness import finish, report
 from tests.bench.solver import baseline_pars
-from tests.command import COMMAND
-from tests.puzzle_oracle import check_daily
-from tests.puzzles import puzzle_of
+from tests.helpers.command import COMMAND
+from tests.helpers.puzzle_oracle import check_daily
+from tests.helpers.puzzles import puzzle_of
 
 DAYS, CROSS_CHECKED = 365, 20
 

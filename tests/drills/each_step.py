@@ -21,7 +21,7 @@ from pipeline.jobs.nightly import Night, run_nightly
 from pipeline.report.pages import Report
 from pipeline.store.store import Store
 from tests.drills.night import DATE, assert_readable, nightly
-from tests.tables import results, table
+from tests.helpers.tables import results, table
 
 
 def run(arguments, stop_at=None, number=0):

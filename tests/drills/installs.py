@@ -15,7 +15,7 @@ import time
 from pathlib import Path
 from urllib.request import urlopen
 
-from tests.command import ROOT, UNPRIVILEGED
+from tests.helpers.command import ROOT, UNPRIVILEGED
 
 
 def run(*command, **options):

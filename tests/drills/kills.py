@@ -21,10 +21,10 @@ from pipeline.settings import Settings, TournamentSettings
 from pipeline.store.games import SAVE_EVERY
 from pipeline.store.store import Store
 from pipeline.tournament.run import play_tournament
-from tests import forked
 from tests.drills.night import assert_readable, nightly, start
-from tests.processes import descendants, wait_for, wait_until_gone
-from tests.tables import results, table
+from tests.helpers import forked
+from tests.helpers.processes import descendants, wait_for, wait_until_gone
+from tests.helpers.tables import results, table
 
 OPENINGS = 100  # enough that many kills land among the games
 

@@ -6,8 +6,8 @@ from io import BytesIO
 
 import pandas as pd
 
-from tests.command import COMMAND
-from tests.tables import RESULTS
+from tests.helpers.command import COMMAND
+from tests.helpers.tables import RESULTS
 
 SETTINGS = """
 seed = "drill"

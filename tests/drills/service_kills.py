@@ -19,10 +19,10 @@ from pipeline.database.connection import Database
 from pipeline.database.copies import attempts_to_copy
 from pipeline.database.location import FILE
 from pipeline.inputs.dates import TIMEZONE, today
-from tests import postgres
-from tests.known_puzzle import stock
-from tests.processes import wait_for
-from tests.serving import as_site, served, solution
+from tests.helpers import postgres
+from tests.helpers.known_puzzle import stock
+from tests.helpers.processes import wait_for
+from tests.helpers.serving import as_site, served, solution
 
 SOLVERS = 8
 

@@ -8,7 +8,7 @@ import pytest
 
 from engine import code_cache
 from engine.jit import kernel
-from tests.command import ROOT
+from tests.helpers.command import ROOT
 
 KERNEL = """
 from engine.constant import N

@@ -15,10 +15,10 @@ from pipeline.jobs.tournament import run_tournament
 from pipeline.jobs.work import recording
 from pipeline.settings import TournamentSettings
 from pipeline.store.schemas import RUNS
-from tests.command import ROOT
-from tests.known_puzzle import stock
-from tests.quick_night import BROKEN, TOY
-from tests.tables import table
+from tests.helpers.command import ROOT
+from tests.helpers.known_puzzle import stock
+from tests.helpers.quick_night import BROKEN, TOY
+from tests.helpers.tables import table
 
 HOUR = timedelta(hours=1)
 

@@ -12,9 +12,9 @@ import pytest
 
 from pipeline import site
 from pipeline.inputs.dates import TIMEZONE, today
-from tests import oracle
-from tests.command import ROOT
-from tests.known_puzzle import CHALLENGE, SEED, SOLUTION, THERE_AND_BACK, stock, text
+from tests.helpers import oracle
+from tests.helpers.command import ROOT
+from tests.helpers.known_puzzle import CHALLENGE, SEED, SOLUTION, THERE_AND_BACK, stock, text
 
 TODAY = today(TIMEZONE)
 DAYS = [TODAY + timedelta(days=n) for n in (-400, -1, 0, 2)]

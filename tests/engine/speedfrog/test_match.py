@@ -11,8 +11,8 @@ from engine.speedfrog.match import Match
 from engine.speedfrog.notation import parse_move
 from engine.speedfrog.position import Position
 from engine.speedfrog.rules import Rules
-from tests import oracle
-from tests.rule_sets import FILLED_SETS, RULE_SETS, scattered
+from tests.helpers import oracle
+from tests.helpers.rule_sets import FILLED_SETS, RULE_SETS, scattered
 
 
 def assert_same_end(match, plain):

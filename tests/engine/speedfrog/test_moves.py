@@ -12,9 +12,9 @@ from engine.speedfrog.notation import format_move, parse_move, split_moves
 from engine.speedfrog.perft import perft, perft_by_move
 from engine.speedfrog.position import Position
 from engine.speedfrog.rules import Rules
-from tests import oracle
-from tests.known import cases
-from tests.rule_sets import RULE_SETS, scattered
+from tests.helpers import oracle
+from tests.helpers.known import cases
+from tests.helpers.rule_sets import RULE_SETS, scattered
 
 
 def test_the_board_is_the_one_in_the_rules():

@@ -9,7 +9,7 @@ from engine.sudoku.generator import generate
 from engine.sudoku.grid import Grid
 from engine.sudoku.words import ENGLISH, GERMAN
 from pipeline.games.sudoku.themes import THEMES, symbol_names
-from tests import sudoku_oracle
+from tests.helpers import sudoku_oracle
 
 SMALL, SOLVED = Grid.parse("0410010203010034"), Grid.parse("2413314243211234")
 EXPERT = "031040500000200050000100000320000004"

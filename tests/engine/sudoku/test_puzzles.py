@@ -11,7 +11,7 @@ from engine.sudoku.explain import faults, steps
 from engine.sudoku.generator import generate, series
 from engine.sudoku.grid import LEVELS, SIZES, Grid
 from engine.sudoku.solver import solve
-from tests import sudoku_oracle as oracle
+from tests.helpers import sudoku_oracle as oracle
 
 # Puzzles graded by Simon Tatham's Solo. They are not ours to ship, so they lie beside the project.
 SOLO_CASES = Path(__file__).parents[4] / "shared/cases/sudoku.jsonl"

@@ -33,10 +33,10 @@ from pipeline.tournament.plan import Plan
 from pipeline.tournament.rows import to_rows
 from pipeline.tournament.watch import Watch, incidents
 from tests.bench.harness import baseline
-from tests.command import COMMAND, ROOT
-from tests.outside_bots import outside
-from tests.processes import wait_for, wait_until_gone
-from tests.tables import table
+from tests.helpers.command import COMMAND, ROOT
+from tests.helpers.outside_bots import outside
+from tests.helpers.processes import wait_for, wait_until_gone
+from tests.helpers.tables import table
 
 
 def plan(*bots, **settings):

@@ -10,7 +10,7 @@ from pipeline.errors import RunFailed
 from pipeline.jobs.tournament import plan_tournament, run_tournament
 from pipeline.settings import Settings, TournamentSettings
 from pipeline.tournament import plan as plans
-from tests.outside_bots import EXAMPLE, script
+from tests.helpers.outside_bots import EXAMPLE, script
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import pytest
 
 from engine.speedfrog.puzzle.puzzle import Challenge, Puzzle
 from pipeline import site
-from tests.known_puzzle import text
+from tests.helpers.known_puzzle import text
 
 SMALL = Challenge(Puzzle([17, 56], [0, 16, 22, 26, 27, 28, 38, 41, 74, 78], "tip"), 6, 7).id
 WALLED_IN = Challenge(Puzzle([60, 120], [115, 117, 118, 119]), 9, 9).id

@@ -4,8 +4,8 @@ import re
 import pytest
 
 from engine import __version__
-from tests.known import cases
-from tests.tables import table
+from tests.helpers.known import cases
+from tests.helpers.tables import table
 
 OFF = ("--ray", "off")
 

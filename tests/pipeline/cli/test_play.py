@@ -25,9 +25,9 @@ from pipeline.settings import MatchSettings, Settings
 from pipeline.store.games import find_game
 from pipeline.store.solos import add_solo
 from pipeline.store.store import Store
-from tests import oracle
-from tests.command import ROOT
-from tests.known_puzzle import CHALLENGE, SOLUTION, stock, text
+from tests.helpers import oracle
+from tests.helpers.command import ROOT
+from tests.helpers.known_puzzle import CHALLENGE, SOLUTION, stock, text
 
 MEDIUM = make_bot(BotSpec("medium"))
 CHEAT = f"<i>=ccp:{sys.executable} {ROOT}/tests/pipeline/ccp/misbehaving.py cheats"

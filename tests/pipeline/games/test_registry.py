@@ -10,16 +10,16 @@ from engine.game import BotSpec
 from pipeline.cli import app
 from pipeline.games.registry import GAMES, make_game, plugin
 from pipeline.store.store import Store
-from tests.known_puzzle import stock
-from tests.pebbles import PLUGIN
-from tests.tables import table
+from tests.helpers.known_puzzle import stock
+from tests.helpers.pebbles import PLUGIN
+from tests.helpers.tables import table
 
 DAY = date(2027, 1, 1)
 
 
 @pytest.fixture(autouse=True)
 def third_game(monkeypatch):
-    monkeypatch.setitem(GAMES, "pebbles", "tests.pebbles")
+    monkeypatch.setitem(GAMES, "pebbles", "tests.helpers.pebbles")
 
 
 @pytest.mark.parametrize("name", [*GAMES, "pebbles"])

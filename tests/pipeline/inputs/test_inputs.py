@@ -20,7 +20,7 @@ from pipeline.inputs.sudokus import read_sudokus
 from pipeline.inputs.text import read_text
 from pipeline.rating.results_file import read_results
 from pipeline.settings import Settings
-from tests.command import ROOT
+from tests.helpers.command import ROOT
 
 SAVED_AS = [("utf-8-sig", "\n"), ("utf-8", "\r\n"), ("utf-16", "\r\n"), ("utf-16-be", "\n"), ("cp1252", "\r")]
 

@@ -5,7 +5,7 @@ import pytest
 from engine.errors import BadInput
 from pipeline.rating.pools import rate_results
 from pipeline.rating.results_file import read_results
-from tests.command import ROOT
+from tests.helpers.command import ROOT
 
 FILES = ROOT / "tests/cases/files"
 HEADER = "match,bot,place\n"

@@ -7,7 +7,7 @@ from engine.errors import BadInput
 from engine.sudoku.generator import series
 from engine.sudoku.solver import solve
 from pipeline.inputs.sudokus import read_sudokus
-from tests.command import ROOT
+from tests.helpers.command import ROOT
 
 FILES = ROOT / "tests/cases/files"
 FOUR, FOUR_SOLVED = "0413300002000304", "2413314242311324"

@@ -15,9 +15,9 @@ from pipeline.cli import app
 from pipeline.config import load_settings
 from pipeline.jobs import nightly
 from pipeline.report.pages import Report
-from tests.command import ROOT
-from tests.known import cases
-from tests.tables import table
+from tests.helpers.command import ROOT
+from tests.helpers.known import cases
+from tests.helpers.tables import table
 
 SMALL = """
 frogs = 3

@@ -9,10 +9,10 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from tests.command import COMMAND, ROOT, UNPRIVILEGED
 from tests.drills.kills import drill
 from tests.drills.night import DATE, assert_readable, nightly
-from tests.tables import results, table
+from tests.helpers.command import COMMAND, ROOT, UNPRIVILEGED
+from tests.helpers.tables import results, table
 
 OFF = ("--ray", "off")
 

@@ -20,9 +20,9 @@ from pipeline.jobs.export import next_midnight
 from pipeline.settings import ExportSettings, Settings
 from pipeline.store import files
 from pipeline.store.store import Store
-from tests.command import ROOT
-from tests.known_puzzle import stock
-from tests.tables import results, table
+from tests.helpers.command import ROOT
+from tests.helpers.known_puzzle import stock
+from tests.helpers.tables import results, table
 
 DAY = timedelta(days=1)
 

@@ -12,7 +12,7 @@ from pipeline.games.speedfrog.tables import ATTEMPTS
 from pipeline.jobs.results import calibrate
 from pipeline.settings import Settings
 from pipeline.store.store import Store
-from tests.known_puzzle import CHALLENGE, stock
+from tests.helpers.known_puzzle import CHALLENGE, stock
 
 DAYS = [date(2026, 3, 1) + timedelta(n) for n in range(2)]
 

@@ -10,7 +10,7 @@ from engine.errors import BadInput
 from pipeline.rating import likelihood
 from pipeline.rating.fit import Results, cross_table, fit
 from tests.bench.calibration import coverage
-from tests.known import cases
+from tests.helpers.known import cases
 
 CASES = cases("ratings.json")["ratings"]
 ELO = 400 / math.log(10)

@@ -9,7 +9,7 @@ from scipy.optimize import minimize
 from engine.errors import BadInput
 from pipeline.rating.sequential import MODELS, Test
 from tests.bench.calibration import SCORES, error_rate
-from tests.known import cases
+from tests.helpers.known import cases
 
 CASES = cases("ratings.json")["sequential"]
 

@@ -17,9 +17,9 @@ from pipeline.settings import Settings, TournamentSettings
 from pipeline.store.games import find_game
 from pipeline.store.reader import Reader
 from pipeline.store.store import Store
-from tests import oracle
-from tests.command import ROOT
-from tests.known_puzzle import SEED, SOLUTION, stock
+from tests.helpers import oracle
+from tests.helpers.command import ROOT
+from tests.helpers.known_puzzle import SEED, SOLUTION, stock
 
 PAGES = ("index", "puzzles", "sudokus", "ratings", "games", "runs")
 TODAY = date(2027, 1, 1)

@@ -15,12 +15,12 @@ from pipeline.settings import RatingSettings, Settings, TournamentSettings
 from pipeline.store import games
 from pipeline.store.reader import Reader
 from pipeline.store.store import Store
-from tests.command import ROOT
 from tests.drills.night import start
-from tests.known_puzzle import stock
-from tests.processes import wait_for
-from tests.quick_night import TOY
-from tests.tables import table
+from tests.helpers.command import ROOT
+from tests.helpers.known_puzzle import stock
+from tests.helpers.processes import wait_for
+from tests.helpers.quick_night import TOY
+from tests.helpers.tables import table
 
 DAY = timedelta(days=1)
 

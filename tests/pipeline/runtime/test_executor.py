@@ -17,10 +17,10 @@ import psutil
 import pytest
 
 from pipeline.runtime.ray_environment import TLS_FILES
-from tests.command import COMMAND, ROOT
 from tests.drills.night import nightly, start
-from tests.processes import descendants, wait_for, wait_until_gone
-from tests.tables import results
+from tests.helpers.command import COMMAND, ROOT
+from tests.helpers.processes import descendants, wait_for, wait_until_gone
+from tests.helpers.tables import results
 
 GAMES = ["tournament", "--name", "t", "--bot", "greedy", "--bot", "easy:nodes=3000", "--openings", "30"]
 

@@ -2,7 +2,7 @@ import os
 import subprocess
 import sys
 
-from tests.command import ROOT
+from tests.helpers.command import ROOT
 
 SCRIPT = """
 from functools import partial

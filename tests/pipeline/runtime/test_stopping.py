@@ -6,9 +6,9 @@ import sys
 import pandas as pd
 import psutil
 
-from tests.command import ROOT
 from tests.drills.night import start
-from tests.processes import wait_for
+from tests.helpers.command import ROOT
+from tests.helpers.processes import wait_for
 
 DEAF = """
 import hashlib

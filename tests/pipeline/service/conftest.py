@@ -5,9 +5,9 @@ from datetime import timedelta
 
 import pytest
 
-from tests import postgres
-from tests.known_puzzle import stock
-from tests.serving import DAY, Pond
+from tests.helpers import postgres
+from tests.helpers.known_puzzle import stock
+from tests.helpers.serving import DAY, Pond
 
 
 @pytest.fixture(scope="session")

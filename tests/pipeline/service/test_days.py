@@ -9,9 +9,9 @@ from pipeline import site
 from pipeline.database.tables import attempts
 from pipeline.games.speedfrog.tables import PUZZLES, TRACKS
 from pipeline.store.store import Store
-from tests import oracle
-from tests.known_puzzle import CHALLENGE, SEED, SOLUTION, stock
-from tests.serving import DAY, OTHER, other_puzzle, solution
+from tests.helpers import oracle
+from tests.helpers.known_puzzle import CHALLENGE, SEED, SOLUTION, stock
+from tests.helpers.serving import DAY, OTHER, other_puzzle, solution
 
 HOUR = 3600
 

@@ -15,8 +15,8 @@ from pipeline.games.speedfrog.tables import TRACKS
 from pipeline.jobs.audit import audit
 from pipeline.jobs.record import copy_results
 from pipeline.store.store import Store
-from tests.command import ROOT
-from tests.serving import DAY, act, other_puzzle
+from tests.helpers.command import ROOT
+from tests.helpers.serving import DAY, act, other_puzzle
 
 FORMAT_1 = ROOT / "tests/cases/service-1"
 

@@ -6,9 +6,9 @@ import pytest
 
 from engine.speedfrog.rules import Rules
 from engine.speedfrog.solo import Solo
-from tests import oracle
-from tests.processes import wait_for
-from tests.serving import act, as_site, begin, step
+from tests.helpers import oracle
+from tests.helpers.processes import wait_for
+from tests.helpers.serving import act, as_site, begin, step
 
 
 @pytest.mark.parametrize(

@@ -13,9 +13,9 @@ from engine.speedfrog.puzzle.hints import Coach, Hint, ReviewedMove
 from engine.sudoku.grid import Grid
 from engine.sudoku.solver import solve
 from pipeline.inputs import dates
-from tests.browsing import DEVICES, Visitor, listening
-from tests.known_puzzle import CHALLENGE, SOLUTION, THERE_AND_BACK, stock
-from tests.serving import DAY, NOON, served
+from tests.helpers.browsing import DEVICES, Visitor, listening
+from tests.helpers.known_puzzle import CHALLENGE, SOLUTION, THERE_AND_BACK, stock
+from tests.helpers.serving import DAY, NOON, served
 
 either_device = pytest.mark.parametrize("device", DEVICES)
 

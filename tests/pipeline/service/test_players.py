@@ -5,7 +5,7 @@ from datetime import timedelta
 from pipeline import site
 from pipeline.games.speedfrog.tables import TRACKS
 from pipeline.store.store import Store
-from tests.serving import DAY, KEY, LONG_WAY, OTHER, as_site, other_puzzle, solution
+from tests.helpers.serving import DAY, KEY, LONG_WAY, OTHER, as_site, other_puzzle, solution
 
 NASTY = "<b>Zoë</b>'); DROP TABLE players; -- {0} %s 🐸"
 

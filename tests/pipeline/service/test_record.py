@@ -20,7 +20,7 @@ from pipeline.settings import NightlySettings
 from pipeline.store.reader import Reader
 from pipeline.store.schemas import RUNS, SOLOS
 from pipeline.store.store import Store, Writer
-from tests.serving import DAY, act, begin, finish, step
+from tests.helpers.serving import DAY, act, begin, finish, step
 
 TOMORROW = DAY + timedelta(1)
 

@@ -13,7 +13,7 @@ from schemathesis.specs.openapi import checks
 
 from pipeline.games.speedfrog.tables import PUZZLES
 from pipeline.store.store import Store
-from tests.serving import DAY, as_site, begin, finish, other_puzzle
+from tests.helpers.serving import DAY, as_site, begin, finish, other_puzzle
 
 EXAMPLES = int(os.environ.get("SCHEMATHESIS_EXAMPLES", "6"))  # for each route and mode
 CHECKS = [

@@ -14,12 +14,12 @@ from engine.speedfrog.puzzle.puzzle import Challenge
 from pipeline.games.speedfrog.tables import PUZZLES
 from pipeline.inputs.dates import TIMEZONE, today
 from pipeline.store.store import Store
-from tests.command import ROOT
 from tests.drills.service_kills import drill
-from tests.known_puzzle import stock
-from tests.processes import descendants, wait_until_gone
-from tests.puzzles import puzzle_of
-from tests.serving import as_site, served
+from tests.helpers.command import ROOT
+from tests.helpers.known_puzzle import stock
+from tests.helpers.processes import descendants, wait_until_gone
+from tests.helpers.puzzles import puzzle_of
+from tests.helpers.serving import as_site, served
 
 SMALL = Challenge(
     puzzle_of({"frogs": [17, 56], "sleepers": [0, 16, 22, 26, 27, 28, 38, 41, 74, 78], "goal": "tip"}), 6, 8

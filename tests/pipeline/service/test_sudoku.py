@@ -1,6 +1,6 @@
 import json
 
-from tests import sudoku_oracle
+from tests.helpers import sudoku_oracle
 
 
 def answer_of(contest):

@@ -24,10 +24,10 @@ from pipeline.settings import Settings
 from pipeline.store import games
 from pipeline.store.schemas import RUNS
 from pipeline.store.store import Store
-from tests.command import ROOT
-from tests.known_puzzle import stock
-from tests.quick_night import TOY
-from tests.tables import table
+from tests.helpers.command import ROOT
+from tests.helpers.known_puzzle import stock
+from tests.helpers.quick_night import TOY
+from tests.helpers.tables import table
 
 KEYS = {
     "sudokus": ["date", "size", "level"],

@@ -20,8 +20,8 @@ from pipeline.store.games import GameLog
 from pipeline.store.schemas import MATCHES, SEATS
 from pipeline.store.store import Store
 from pipeline.tournament.rows import to_rows
-from tests.command import ROOT
-from tests.tables import results, table
+from tests.helpers.command import ROOT
+from tests.helpers.tables import results, table
 
 FORMAT_1 = ROOT / "tests/cases/format-1"
 

@@ -14,7 +14,7 @@ from pipeline.store.store import Store
 from pipeline.tournament.resume import resumed
 from pipeline.tournament.rows import to_rows
 from pipeline.tournament.run import accept, play_tournament
-from tests.tables import results, table
+from tests.helpers.tables import results, table
 
 DAY = date(2027, 3, 1)
 FOUR = ("random", "greedy", "easy:nodes=30", "easy:nodes=100")

@@ -6,8 +6,8 @@ from pipeline.jobs import work
 from pipeline.jobs.tournament import run_tournament
 from pipeline.runtime.executor import Executor
 from pipeline.settings import Settings, TournamentSettings
-from tests.outside_bots import EXAMPLE, script
-from tests.tables import results, table
+from tests.helpers.outside_bots import EXAMPLE, script
+from tests.helpers.tables import results, table
 
 BOTS = ("greedy", "easy", "level2", "level4")
 

@@ -11,7 +11,7 @@ from engine.speedfrog.bots.play import choose, play_on
 from engine.speedfrog.match import Match
 from engine.speedfrog.position import Position
 from engine.speedfrog.rules import Rules
-from tests.command import ROOT
+from tests.helpers.command import ROOT
 
 # Written by the `train` of format 1, when a network had no fine part. It is never regenerated.
 ROUGH_ONLY = ROOT / "tests/cases/weights-1"

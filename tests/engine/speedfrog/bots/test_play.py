@@ -19,9 +19,9 @@ from engine.speedfrog.game import Speedfrog
 from engine.speedfrog.match import Match
 from engine.speedfrog.position import Position
 from engine.speedfrog.rules import Rules
-from tests import oracle
-from tests.command import ROOT
-from tests.rule_sets import FILLED_SETS, RULE_SETS, scattered
+from tests.helpers import oracle
+from tests.helpers.command import ROOT
+from tests.helpers.rule_sets import FILLED_SETS, RULE_SETS, scattered
 
 GREEDY = make_bot(BotSpec("greedy"))
 CLASSIC = [name for name in BOTS if not name.startswith("level")]

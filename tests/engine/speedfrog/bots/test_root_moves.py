@@ -9,8 +9,8 @@ from engine.api import BadInput, Match, Position, Rules, bot, choose, hops
 from engine.game import Opening
 from engine.speedfrog.bots.play import nodes_searched, play_on
 from engine.speedfrog.game import Speedfrog
-from tests import oracle
-from tests.spoilers import SPOILERS, Spoiler
+from tests.helpers import oracle
+from tests.helpers.spoilers import SPOILERS, Spoiler
 
 LEVELS = [bot(f"level{number}") for number in range(1, 11)]
 SEARCHERS = [bot("easy"), bot("medium"), bot("mcts", nodes=100), bot("strong", nodes=100), LEVELS[0]]

@@ -22,8 +22,8 @@ from engine.speedfrog.movegen import destination_of, origin_of
 from engine.speedfrog.position import Position
 from engine.speedfrog.referee import take_turn
 from engine.speedfrog.rules import Rules
-from tests import oracle
-from tests.rule_sets import RULE_SETS, scattered
+from tests.helpers import oracle
+from tests.helpers.rule_sets import RULE_SETS, scattered
 
 TURNED = [[rotated(pad, 3 - point) for pad in range(121)] for point in range(6)]
 TO_TIP = [[oracle.distance(pad, {tip}) for pad in range(121)] for tip in (120, 98, 10, 0, 22, 110)]

@@ -5,8 +5,8 @@ import pytest
 from engine.errors import NotationError
 from engine.speedfrog.puzzle.attempts import MAX_MOVES, Pond, check
 from engine.speedfrog.puzzle.puzzle import Challenge, Puzzle
-from tests import oracle
-from tests.known_puzzle import CHALLENGE, SOLUTION, THERE_AND_BACK, text
+from tests.helpers import oracle
+from tests.helpers.known_puzzle import CHALLENGE, SOLUTION, THERE_AND_BACK, text
 
 
 @pytest.mark.parametrize(

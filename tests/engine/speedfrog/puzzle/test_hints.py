@@ -14,9 +14,9 @@ from engine.speedfrog.puzzle.generate.recipe import KEEN
 from engine.speedfrog.puzzle.hints import Coach, Hint
 from engine.speedfrog.puzzle.puzzle import Puzzle
 from engine.speedfrog.puzzle.solver.bidirectional.prove import prove
-from tests import puzzle_oracle
-from tests.known import cases
-from tests.puzzles import puzzle_of, small_pond
+from tests.helpers import puzzle_oracle
+from tests.helpers.known import cases
+from tests.helpers.puzzles import puzzle_of, small_pond
 
 SHAPES = [(1, 12), (2, 10), (3, 9), (4, 7), (5, 5), (6, 4), (7, 4), (10, 2)]
 # Six frogs on 42 pads: enough for a search to do, and few enough for fives to be made at once.

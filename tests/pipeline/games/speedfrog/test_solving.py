@@ -4,11 +4,11 @@ import sys
 
 from engine.speedfrog.puzzle.solver.solve import solve, warm_up
 from pipeline.games.speedfrog import solving
-from tests import puzzle_oracle
 from tests.bench.harness import measured
-from tests.command import COMMAND
-from tests.known import cases
-from tests.puzzles import puzzle_of
+from tests.helpers import puzzle_oracle
+from tests.helpers.command import COMMAND
+from tests.helpers.known import cases
+from tests.helpers.puzzles import puzzle_of
 
 SIX = cases("puzzles.jsonl")
 

@@ -16,9 +16,9 @@ from engine.speedfrog.puzzle.generate.generator import generate
 from engine.speedfrog.puzzle.generate.recipe import EASY, Recipe
 from engine.speedfrog.puzzle.solver.bidirectional.search import Search
 from engine.speedfrog.puzzle.solver.budget import MemoryBudget
-from tests import oracle, puzzle_oracle
-from tests.known import cases
-from tests.puzzles import puzzle_of
+from tests.helpers import oracle, puzzle_oracle
+from tests.helpers.known import cases
+from tests.helpers.puzzles import puzzle_of
 
 MONDAY = date(2027, 1, 4)
 # With the secret "golden": a Monday and a Sunday. A change that gives other puzzles needs a new generator.

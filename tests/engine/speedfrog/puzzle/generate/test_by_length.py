@@ -9,9 +9,9 @@ from engine.speedfrog.puzzle.generate import by_length
 from engine.speedfrog.puzzle.generate.by_length import generate
 from engine.speedfrog.puzzle.generate.daily_puzzle import NoPuzzle
 from engine.speedfrog.puzzle.generate.recipe import GENERATOR_1, Recipe
-from tests import puzzle_oracle
-from tests.known import cases
-from tests.puzzles import puzzle_of
+from tests.helpers import puzzle_oracle
+from tests.helpers.known import cases
+from tests.helpers.puzzles import puzzle_of
 
 # As the first release made them, with the secret "golden".
 GOLDEN = {

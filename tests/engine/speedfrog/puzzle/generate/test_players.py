@@ -10,10 +10,10 @@ from engine.speedfrog.puzzle.generate.grading import forecast
 from engine.speedfrog.puzzle.generate.players import GAVE_UP, crowd, move_counts
 from engine.speedfrog.puzzle.generate.recipe import CASUAL, EXPERT, KEEN, Recipe
 from engine.speedfrog.puzzle.puzzle import Puzzle
-from tests import puzzle_oracle
-from tests.known import cases
-from tests.known_puzzle import CHALLENGE, SOLUTION, THERE_AND_BACK
-from tests.puzzles import puzzle_of
+from tests.helpers import puzzle_oracle
+from tests.helpers.known import cases
+from tests.helpers.known_puzzle import CHALLENGE, SOLUTION, THERE_AND_BACK
+from tests.helpers.puzzles import puzzle_of
 
 GRADED = cases("difficulty.jsonl")
 PINNED = [17, 18, 18, 17, 16, 18, 19, 18]

@@ -5,7 +5,7 @@ import pytest
 from engine.speedfrog.puzzle.generate.themes import DESCRIBED, described_themes, proven_themes
 from engine.speedfrog.puzzle.puzzle import Puzzle
 from engine.speedfrog.puzzle.solver.bidirectional.prove import prove
-from tests import oracle, puzzle_oracle
+from tests.helpers import oracle, puzzle_oracle
 
 # A theme, the frogs, the sleepers, and moves that show it only with the last of them, or its last hop.
 EXAMPLES = [

@@ -12,8 +12,8 @@ from engine.speedfrog.puzzle.solver.astar.patterns import UNREACHED, PatternData
 from engine.speedfrog.puzzle.solver.astar.space import CHOOSE, StateSpace
 from engine.speedfrog.puzzle.solver.budget import MemoryBudget
 from engine.speedfrog.puzzle.solver.deadlock import is_deadlocked
-from tests import puzzle_oracle
-from tests.command import ROOT
+from tests.helpers import puzzle_oracle
+from tests.helpers.command import ROOT
 
 SLEEPER, FROGS = 28, (17, 40, 60)
 

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from engine.speedfrog.puzzle.solver.deadlock import is_deadlocked
 from engine.speedfrog.puzzle.solver.solve import solve
-from tests import puzzle_oracle
-from tests.known import cases
-from tests.puzzles import NEAR_THE_GOAL, RULES, puzzle_of
+from tests.helpers import puzzle_oracle
+from tests.helpers.known import cases
+from tests.helpers.puzzles import NEAR_THE_GOAL, RULES, puzzle_of
 
 PAR_14 = puzzle_of(cases("puzzles.jsonl")[14])
 

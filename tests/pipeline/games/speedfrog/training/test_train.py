@@ -11,7 +11,7 @@ from engine.speedfrog.bots.nnue.network_file import NAMES, SHIPPED, digest, to_b
 from engine.speedfrog.rules import Rules
 from pipeline.games.speedfrog.training.recipes import RECIPES
 from pipeline.games.speedfrog.training.stored import read_games, write_games
-from tests import oracle
+from tests.helpers import oracle
 
 TINY = ["train", "--network", "quick", "--effort", "0.002", "--json"]
 # Hashes of each network's shipped weights, of its recipe's plan, and of the weights from a miniature of it.

@@ -15,8 +15,8 @@ from engine.speedfrog.puzzle.solver.bidirectional.prove import prove
 from engine.speedfrog.puzzle.solver.budget import MemoryBudget
 from engine.speedfrog.puzzle.solver.solve import solve
 from engine.speedfrog.puzzle.solver.threads import Threads
-from tests import puzzle_oracle
-from tests.puzzles import small_pond
+from tests.helpers import puzzle_oracle
+from tests.helpers.puzzles import small_pond
 
 PONDS = [
     small_pond(seed, *shape) for seed, shape in enumerate([(3, 14), (4, 9), (5, 7), (6, 6), (7, 5), (10, 3)])

@@ -1,9 +1,9 @@
 import pytest
 
 from engine.speedfrog.puzzle.solver.bidirectional.prove import prove
-from tests import puzzle_oracle
-from tests.known import cases
-from tests.puzzles import puzzle_of
+from tests.helpers import puzzle_oracle
+from tests.helpers.known import cases
+from tests.helpers.puzzles import puzzle_of
 
 PAR_14 = puzzle_of(cases("puzzles.jsonl")[14])
 

@@ -17,9 +17,9 @@ from engine.speedfrog.puzzle.solver.bidirectional.pruning.pairs import narrow, p
 from engine.speedfrog.puzzle.solver.bidirectional.search import Search
 from engine.speedfrog.puzzle.solver.bidirectional.state import PLACEMENT, pads_of, size, states_of
 from engine.speedfrog.puzzle.solver.budget import MemoryBudget
-from tests import puzzle_oracle
-from tests.known import cases
-from tests.puzzles import puzzle_of
+from tests.helpers import puzzle_oracle
+from tests.helpers.known import cases
+from tests.helpers.puzzles import puzzle_of
 
 SEEDS = range(24)
 

@@ -3,7 +3,7 @@
 import shlex
 import sys
 
-from tests.command import ROOT
+from tests.helpers.command import ROOT
 
 EXAMPLE = ROOT / "docs/examples/bot.py"
 

@@ -1,6 +1,7 @@
 """The public surface as a set of lines, each a thing that a program may rely on.
 
-`python -m tests.surface` prints it. A release's lines are kept in `tests/cases/surface/`, and never edited.
+`python -m tests.helpers.surface` prints it. A release's lines are kept in `tests/cases/surface/`, and never
+edited.
 """
 
 import dataclasses
@@ -22,10 +23,10 @@ from pipeline.cli import app
 from pipeline.games.registry import game_tables
 from pipeline.settings import Settings
 from pipeline.store import schemas
-from tests import forked
-from tests.command import ROOT
 from tests.drills.night import nightly
-from tests.known_puzzle import CHALLENGE, SOLUTION, text
+from tests.helpers import forked
+from tests.helpers.command import ROOT
+from tests.helpers.known_puzzle import CHALLENGE, SOLUTION, text
 
 CHEAT = f"cheat=ccp:{sys.executable} {ROOT}/tests/pipeline/ccp/misbehaving.py cheats"
 POSITION = '{"clans": [[60], [61, 63]]}'

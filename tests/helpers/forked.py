@@ -9,7 +9,7 @@ from pathlib import Path
 _context = multiprocessing.get_context("forkserver")
 _context.set_forkserver_preload(
     [
-        "tests.forked",
+        "tests.helpers.forked",
         "pipeline.cli",
         "pipeline.jobs.nightly",
         "pipeline.jobs.audit",

@@ -10,9 +10,9 @@ from itertools import count
 from pathlib import Path
 
 from engine.speedfrog.puzzle.puzzle import Challenge, Puzzle
-from tests.command import COMMAND, ROOT
-from tests.known_puzzle import SOLUTION, THERE_AND_BACK, text
-from tests.processes import wait_for
+from tests.helpers.command import COMMAND, ROOT
+from tests.helpers.known_puzzle import SOLUTION, THERE_AND_BACK, text
+from tests.helpers.processes import wait_for
 
 KEY = "the-site's-key"
 DAY = date(2027, 3, 27)  # in Berlin, the next one has 23 hours

@@ -11,7 +11,7 @@ and then takes back ever fewer moves of its best try.
 import numpy as np
 from numba import njit
 
-from tests import oracle
+from tests.helpers import oracle
 
 FIRST, SECOND = 24, 8  # the most promising moves that it follows up
 MISS, MISS_PER_HOP = 0.03, 0.03

@@ -27,9 +27,9 @@ from pipeline.settings import MatchSettings, Settings, TournamentSettings
 from pipeline.store.reader import Reader
 from pipeline.store.store import Store
 from pipeline.tournament.watch import StoppedOnFault
-from tests.command import ROOT
-from tests.outside_bots import EXAMPLE, outside, script
-from tests.tables import results, table
+from tests.helpers.command import ROOT
+from tests.helpers.outside_bots import EXAMPLE, outside, script
+from tests.helpers.tables import results, table
 
 MINE = script("my.bot", EXAMPLE)
 WIDE = Test(0, 150)

@@ -1,9 +1,9 @@
-"""Puzzles by the plain rules of `tests.oracle`: breadth-first search, and a referee for stored answers."""
+"""Puzzles by the plain rules of `oracle.py`: breadth-first search, and a referee for stored answers."""
 
 from functools import cache
 from itertools import combinations, pairwise
 
-from tests import oracle
+from tests.helpers import oracle
 
 
 def goal_of(puzzle):
