@@ -1,3 +1,3 @@
 """The games: rules, bots and puzzles. Nothing here prints, stores results or knows of Ray."""
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
