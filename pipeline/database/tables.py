@@ -126,3 +126,5 @@ contests = Table(
 )
 # Erased players whose rows may still be in Parquet.
 erasures = Table("erasures", metadata, _required("player", Text, primary_key=True))
+# What the database knows about itself, such as which store it belongs to.
+facts = Table("facts", metadata, _required("name", Text, primary_key=True), _required("value", Text))
