@@ -1,7 +1,9 @@
 """One game, from its first position to its outcome."""
 
+import copy
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any, Self
 
 import numpy as np
 
@@ -31,9 +33,21 @@ class Match:
         self._restart()
 
     def _restart(self) -> None:
-        # For the bots' kernels, which play on it directly.
-        self.state = np.frombuffer(bytearray(_first_state(self.first, self._first_round)), referee.STATE)
+        self._load(_first_state(self.first, self._first_round))
+
+    def _load(self, state: bytes) -> None:
+        # The bots' kernels play on `state` directly, and `_game` is a view of the same memory.
+        self.state = np.frombuffer(bytearray(state), referee.STATE)
         self._game = self.state[0]
+
+    def copy(self) -> Self:
+        """The same game with its whole history. A move in one does not change the other."""
+        return copy.copy(self)
+
+    def __setstate__(self, values: dict[str, Any]) -> None:
+        """Give each copy, deep copy and unpickled game its own state, and a view of that state."""
+        vars(self).update(values)
+        self._load(self.state.tobytes())
 
     @property
     def position(self) -> Position:
