@@ -9,7 +9,7 @@ from engine.speedfrog.puzzle.puzzle import Puzzle
 from pipeline.games.secret import secret_of, secret_problem
 from pipeline.games.speedfrog import daily
 from pipeline.games.speedfrog.edits import replace_day
-from pipeline.inputs.names import check_name
+from pipeline.inputs.names import check_name, first_hidden
 from pipeline.jobs.work import working
 from pipeline.settings import Settings
 from pipeline.store.store import Row, Store
@@ -22,7 +22,7 @@ def veto(settings: Settings, day: date, track: str | None, reason: str | None, f
     recipe = settings.recipe(track)
     daily.stored_puzzle(Store(settings.data), day, track)
     _check_not_begun(settings, day, force)
-    if reason is not None and (len(reason) > MAX_REASON or not " ".join(reason.split()).isprintable()):
+    if reason is not None and (len(reason) > MAX_REASON or first_hidden(" ".join(reason.split()))):
         raise BadInput(f"a reason is at most {MAX_REASON:,} printable characters")
     with working("puzzle veto", _alone(settings), settings.day(), first=day, track=track) as (writer, _):
         vetoed = daily.stored_puzzle(writer, day, track)["id"]

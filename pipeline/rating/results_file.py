@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from engine.errors import BadInput
 from pipeline.inputs.csv_file import MAX_BYTES
-from pipeline.inputs.names import check_name
+from pipeline.inputs.names import check_name, normal_form
 from pipeline.inputs.results import OCCASIONS, Entrant, entrants_of
 from pipeline.inputs.text import Cap, lines_of, located, open_text
 from pipeline.rating.results import Integers, Results
@@ -79,7 +79,7 @@ class _Seats:
         return columns if typed else {}
 
     def _number(self, bot: str, spellings: int) -> int:
-        name = check_name("bot", " ".join(unicodedata.normalize("NFC", bot).split()))
+        name = check_name("bot", normal_form(bot))
         if (number := self.bots.setdefault(name, len(self.bots))) == MAX_BOTS or spellings > 10 * MAX_BOTS:
             raise BadInput(f"there are more bots than the limit of {MAX_BOTS:,}")
         return number

@@ -1,6 +1,5 @@
 """The day's list: each player's best attempt, fewest moves first."""
 
-import unicodedata
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +9,7 @@ from engine.ranks import shared_ranks
 from engine.speedfrog.puzzle.attempts import Attempt, check
 from engine.speedfrog.puzzle.puzzle import Challenge
 from pipeline.inputs.csv_file import read_rows
-from pipeline.inputs.names import MAX_NAME, check_name
+from pipeline.inputs.names import MAX_NAME, check_name, normal_form
 from pipeline.inputs.text import file_name
 
 # These keep a file's list within 1 GB of memory.
@@ -99,8 +98,6 @@ class _Scores:
 def _name(player: object) -> str:
     if not isinstance(player, str):
         raise BadInput(f"a player's name is text, not {repr(player)[:40]}")
-    if not (name := " ".join(unicodedata.normalize("NFC", player).split())):
+    if not (name := normal_form(player)):
         raise BadInput("the player has no name")
-    if len(name) > MAX_NAME:
-        raise BadInput(f"the player's name is longer than {MAX_NAME} characters")
     return check_name("player", name)
