@@ -8,8 +8,8 @@ from fastapi import Depends, Request
 from engine.errors import BadInput
 from pipeline.database.players import Account, Login, admit, find_account
 from pipeline.inputs.names import check_name
+from pipeline.play.refusals import Refusal, unknown_token
 from pipeline.service.context import service_of
-from pipeline.service.problems import Refusal, unknown_token
 
 X_PLAYER = {
     "name": "X-Player",

@@ -14,9 +14,10 @@ from engine.speedfrog.puzzle.coaches import Coaches
 from pipeline.database.connection import Database
 from pipeline.database.lists import Receipt, Submission, store_attempts
 from pipeline.database.location import database_of
+from pipeline.play.executors import BoundedExecutor, SearchQueue
+from pipeline.play.refusals import Refusal
 from pipeline.service.days import ServedDays
-from pipeline.service.limits import Lane, Rate
-from pipeline.service.problems import Refusal
+from pipeline.service.limits import Rate
 from pipeline.settings import Settings
 
 T = TypeVar("T")
@@ -24,7 +25,6 @@ T = TypeVar("T")
 MAX_WAITING = 2_000  # reads, writes and attempts, each
 MAX_WAITING_HINTS = 8
 MAX_WAITING_LEADERBOARDS = 64
-SEARCHES_A_PLAYER = 4
 HINT_MEMORY = 800 * 10**6  # for the tables of the ponds last asked about
 _BATCH = 500
 
@@ -39,13 +39,14 @@ class Service:
         self.database = Database(database_of(settings))
         self.requests = Rate(own.requests_per_minute, "requests", clock)
         self.signups = Rate(own.signups_per_minute, "new players and contests", clock)
-        # Each kind of work has a lane of its own, so that none waits behind a slower kind.
-        self._reads, self._writes = Lane("reads", 2, MAX_WAITING), Lane("writes", 1, MAX_WAITING)
-        self.chores = Lane("chores", 2, MAX_WAITING)  # reading Parquet, and replaying games
-        self.searches = Lane("searches", own.search_threads, own.waiting_searches, SEARCHES_A_PLAYER)
-        self.hints = Lane("hints", 1, MAX_WAITING_HINTS, 2)  # one at a time, for their memory
-        self.leaderboards = Lane("leaderboards", 1, MAX_WAITING_LEADERBOARDS)
-        self.erasures = Lane("erasures", 1, MAX_WAITING)
+        # Each kind of work has an executor of its own, so that none waits behind a slower kind.
+        self._reads = BoundedExecutor("reads", 2, MAX_WAITING)
+        self._writes = BoundedExecutor("writes", 1, MAX_WAITING)
+        self.chores = BoundedExecutor("chores", 2, MAX_WAITING)  # reading Parquet, and replaying games
+        self.searches = SearchQueue(own.search_threads, own.waiting_searches)
+        self.hints = BoundedExecutor("hints", 1, MAX_WAITING_HINTS, 2)  # one at a time, for their memory
+        self.leaderboards = BoundedExecutor("leaderboards", 1, MAX_WAITING_LEADERBOARDS)
+        self.erasures = BoundedExecutor("erasures", 1, MAX_WAITING)
         self.coaches = Coaches(HINT_MEMORY)
         self.days = ServedDays(settings, clock, self.chores)
         self._submitted: list[tuple[Submission, asyncio.Future[Receipt | None]]] = []
@@ -59,9 +60,11 @@ class Service:
         """Never from the settings' seed: whoever knew a game's could play it in advance."""
         return secrets.randbits(63)
 
-    async def read(self, query: Callable[..., T], *arguments: Any, lane: Lane | None = None) -> T:
-        """Call `query` with a connection and these arguments. One that can be slow names another `lane`."""
-        return await (lane or self._reads).run(_within, self.database.reading, query, arguments)
+    async def read(
+        self, query: Callable[..., T], *arguments: Any, executor: BoundedExecutor | None = None
+    ) -> T:
+        """Call `query` with a connection and these arguments. A slow one names another `executor`."""
+        return await (executor or self._reads).run(_within, self.database.reading, query, arguments)
 
     async def write(self, change: Callable[..., T], *arguments: Any) -> T:
         """As `read`. It returns once the change is on disk."""
@@ -90,9 +93,9 @@ class Service:
                     waiting.set_result(receipt)
 
     def close(self) -> None:
-        for lane in vars(self).values():
-            if isinstance(lane, Lane):
-                lane.close()
+        for executor in vars(self).values():
+            if isinstance(executor, BoundedExecutor | SearchQueue):
+                executor.close()
         self.database.close()
 
 

@@ -17,8 +17,8 @@ from pipeline.games.speedfrog.tables import PUZZLES, TRACKS
 from pipeline.games.sudoku.tables import SUDOKUS
 from pipeline.inputs import dates
 from pipeline.inputs.names import MAX_NAME
-from pipeline.service.limits import Lane
-from pipeline.service.problems import Refusal
+from pipeline.play.executors import BoundedExecutor
+from pipeline.play.refusals import Refusal
 from pipeline.settings import Settings
 from pipeline.store.store import Store
 
@@ -37,8 +37,8 @@ class ServedDay(NamedTuple):
 
 
 class ServedDays:
-    def __init__(self, settings: Settings, clock: Callable[[], float], lane: Lane) -> None:
-        self._settings, self._clock, self._lane = settings, clock, lane
+    def __init__(self, settings: Settings, clock: Callable[[], float], executor: BoundedExecutor) -> None:
+        self._settings, self._clock, self._executor = settings, clock, executor
         self._folders = [f"{settings.data / table.name}/" for table in (PUZZLES, TRACKS, SUDOKUS)]
         self._days: dict[tuple[date, str | None], tuple[object, ServedDay | None]] = {}
         self._began = self._ends = 0.0
@@ -65,7 +65,7 @@ class ServedDays:
         days, stamp = self._days, self._stamp(wanted.year)
         seen, day = days.get((wanted, track), (None, None))
         if seen != stamp:
-            day = await self._lane.run(self._read, wanted, track, wanted == today, self.next_at)
+            day = await self._executor.run(self._read, wanted, track, wanted == today, self.next_at)
             if len(days) >= _KEPT:
                 days.clear()
             days[wanted, track] = stamp, day
@@ -76,7 +76,7 @@ class ServedDays:
 
     async def index(self, track: str | None) -> Json:
         today, next_at = self.today(), self.next_at
-        return await self._lane.run(self._index, today, track) | {"today": today, "next_at": next_at}
+        return await self._executor.run(self._index, today, track) | {"today": today, "next_at": next_at}
 
     def _stamp(self, year: int) -> list[tuple[int, int] | None]:
         """The store only ever replaces a whole file."""

@@ -1,19 +1,14 @@
-"""How much the service takes on: headers, bodies, rates, and queues of work outside the event loop."""
+"""How much the service takes on: headers, bodies and rates."""
 
-import asyncio
 from collections import Counter
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from math import ceil
-from typing import Any, TypeVar
 
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from pipeline.service.problems import Refusal
-
-T = TypeVar("T")
+from pipeline.play.refusals import Refusal
 
 MAX_HEAD = MAX_BODY = 64 * 1024
 
@@ -75,30 +70,3 @@ class Rate:
         if self._counts[client] > self._most:
             detail = f"more than {self._most:,} {self._what} in a minute"
             raise Refusal("rate_limited", detail, ceil(self._until - now))
-
-
-class Lane:
-    """Threads with a bounded queue. The kernels let go of the interpreter's lock while they search."""
-
-    def __init__(self, name: str, threads: int, waiting: int, each: int | None = None) -> None:
-        """One client may hold `each` places, so that nobody fills the queue alone."""
-        self.name, self._room, self._each = name, threads + waiting, each
-        self._threads = ThreadPoolExecutor(threads, name)
-        self._held: Counter[str | None] = Counter()
-        self.load = 0
-
-    async def run(self, work: Callable[..., T], *arguments: Any, client: str | None = None) -> T:
-        if self.load >= self._room:
-            raise Refusal("busy", f"too many {self.name} are waiting: send the request again", 1)
-        if self._each and self._held[client] >= self._each:
-            raise Refusal("rate_limited", f"a player may have {self._each} {self.name} under way", 1)
-        self.load += 1
-        self._held[client] += 1
-        try:
-            return await asyncio.get_running_loop().run_in_executor(self._threads, work, *arguments)
-        finally:
-            self.load -= 1
-            self._held -= Counter([client])
-
-    def close(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)

@@ -14,30 +14,9 @@ from starlette.exceptions import HTTPException
 from engine.errors import BadInput, IllegalMove, NotationError
 from pipeline.database.connection import DatabaseAway
 from pipeline.errors import RunFailed
+from pipeline.play.refusals import STATUS, Refusal, unknown_token
 
 MEDIA_TYPE = "application/problem+json"
-# Programs rely on these, so a code may be added but never changed.
-STATUS = {
-    "unreadable": 400,
-    "unauthorized": 401,
-    "guests_off": 403,
-    "not_found": 404,
-    "no_puzzle": 404,
-    "method_not_allowed": 405,
-    "stale_turn": 409,
-    "game_over": 409,
-    "puzzle_changed": 409,
-    "too_large": 413,
-    "invalid": 422,
-    "bad_notation": 422,
-    "illegal_move": 422,
-    "rate_limited": 429,
-    "too_many_games": 429,
-    "internal": 500,
-    "busy": 503,
-    "database_away": 503,
-    "store_unreadable": 503,
-}
 
 log = logging.getLogger(__name__)
 
@@ -49,27 +28,18 @@ class Problem(BaseModel):
     detail: str
 
 
-class Refusal(Exception):
-    def __init__(self, code: str, detail: str, retry_after: int | None = None) -> None:
-        super().__init__(detail)
-        self.code, self.detail, self.retry_after = code, detail, retry_after
-
-    def response(self) -> Response:
-        status = STATUS[self.code]
-        keys = {
-            "title": HTTPStatus(status).phrase,
-            "status": status,
-            "code": self.code,
-            "detail": self.detail,
-        }
-        headers = {"Retry-After": str(self.retry_after)} if self.retry_after else {}
-        if status == 401:
-            headers["WWW-Authenticate"] = "Bearer"
-        return Response(json.dumps(keys), status, headers, MEDIA_TYPE)
-
-
-def unknown_token() -> Refusal:
-    return Refusal("unauthorized", "the token is unknown, or its player was erased")
+def problem_response(refusal: Refusal) -> Response:
+    status = STATUS[refusal.code]
+    keys = {
+        "title": HTTPStatus(status).phrase,
+        "status": status,
+        "code": refusal.code,
+        "detail": refusal.detail,
+    }
+    headers = {"Retry-After": str(refusal.retry_after)} if refusal.retry_after else {}
+    if status == 401:
+        headers["WWW-Authenticate"] = "Bearer"
+    return Response(json.dumps(keys), status, headers, MEDIA_TYPE)
 
 
 def answer_with_problems(app: FastAPI) -> None:
@@ -86,7 +56,7 @@ def answer_with_problems(app: FastAPI) -> None:
 
 
 async def _answer(_: Request, error: Exception) -> Response:
-    response = _refusal(error).response()
+    response = problem_response(_refusal(error))
     if isinstance(error, HTTPException):
         response.headers.update(error.headers or {})
     return response

@@ -14,9 +14,9 @@ from pipeline.database import games, tables
 from pipeline.database.players import Account, new_id
 from pipeline.games.plugin import Json
 from pipeline.inputs.text import plain_name
+from pipeline.play.refusals import Refusal
 from pipeline.service.callers import TAKES_PLAYER, AnyCaller, count_request, count_signup
 from pipeline.service.context import Service, service_of
-from pipeline.service.problems import Refusal
 from pipeline.service.routes.shared import Body, Name, is_id
 
 GRACE = 2_000  # milliseconds after the minute, for the stones' way here

@@ -17,6 +17,7 @@ from pipeline import site
 from pipeline.database import lists
 from pipeline.database.lists import ListKey, Receipt, Submission
 from pipeline.games.speedfrog.results import day_stats
+from pipeline.play.refusals import Refusal, unknown_token
 from pipeline.service.callers import (
     NEEDS_PLAYER,
     TAKES_PLAYER,
@@ -29,7 +30,6 @@ from pipeline.service.callers import (
 )
 from pipeline.service.context import service_of
 from pipeline.service.days import ServedDay
-from pipeline.service.problems import Refusal, unknown_token
 from pipeline.service.routes.shared import Body, Pad, Paged, Path, WrittenMove, stuck
 
 T = TypeVar("T")

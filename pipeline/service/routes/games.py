@@ -27,9 +27,10 @@ from pipeline.games.speedfrog.leaderboards import sole_rival
 from pipeline.games.speedfrog.rules import speedfrog_rules
 from pipeline.games.speedfrog.solo import SoloGame, is_fast, resumed, seated
 from pipeline.inputs.text import plain_name
+from pipeline.play.executors import search_cost
+from pipeline.play.refusals import Refusal
 from pipeline.service.callers import NEEDS_PLAYER, Caller
 from pipeline.service.context import Service, service_of
-from pipeline.service.problems import Refusal
 from pipeline.service.routes.shared import Body, Pad, Paged, Path, WrittenMove, is_id, stuck
 from pipeline.settings import MatchSettings
 
@@ -168,7 +169,7 @@ async def new_game(request: Request, player: Caller, body: NewGameBody) -> Any:
             row |= _columns(table, service.now(), None)
             return row, _view(row, table)
 
-    row, view = await service.searches.run(begin, client=player.id)
+    row, view = await service.searches.run(begin, client=player.id, cost=search_cost(bots))
     if not await service.write(games.add_game, row, most := service.settings.service.open_games):
         raise Refusal("too_many_games", f"a player may have {most} running games: finish or resign one")
     return view
@@ -178,7 +179,7 @@ async def new_game(request: Request, player: Caller, body: NewGameBody) -> Any:
 async def own_games(request: Request, player: Caller, paging: Paged) -> Any:
     """The player's games: those that run, and then the latest."""
     service = service_of(request)
-    rows = await service.read(games.own_games, player.id, *paging, lane=service.chores)
+    rows = await service.read(games.own_games, player.id, *paging, executor=service.chores)
     return {"games": [_summary(row._asdict()) for row in rows]}
 
 
@@ -214,7 +215,7 @@ async def game_hint(request: Request, player: Caller, id: str) -> Any:
     service = service_of(request)
     row = _running(await _own(service, player, id), None)
     hint = await service.searches.run(
-        lambda: resumed(row.state, player.name, 0).solo.hint(), client=player.id
+        lambda: resumed(row.state, player.name, 0).solo.hint(), client=player.id, cost=search_cost(["strong"])
     )
     await service.write(games.count_hint, id)
     return {"move": hint}
@@ -265,7 +266,8 @@ async def _change(
         columns = _columns(table, service.now(), today)
         return columns, _view(row._asdict() | columns, table)
 
-    columns, view = await (service.searches if searches else service.chores).run(changed, client=player.id)
+    cost = search_cost(row.state["bots"]) if searches else 0
+    columns, view = await service.searches.run(changed, client=player.id, cost=cost)
     if not await service.write(games.change, tables.games, row, columns):
         raise Refusal("stale_turn", "another request has changed the game: get it again")
     return view

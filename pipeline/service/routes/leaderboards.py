@@ -70,5 +70,5 @@ def _rival(name: str | None) -> str | None:
 
 async def _entries(request: Request, board: Subquery, paging: Paged, player: AnyCaller) -> Any:
     service = service_of(request)
-    rows = await service.read(games.leaders, board, *paging, lane=service.leaderboards)
+    rows = await service.read(games.leaders, board, *paging, executor=service.leaderboards)
     return {"entries": [row | {"own": bool(player and row["player"] == player.id)} for row in rows]}

@@ -13,9 +13,9 @@ from sqlalchemy import Connection, select
 from pipeline.database.tables import lists
 from pipeline.errors import RunFailed
 from pipeline.health import judge_health
+from pipeline.play.refusals import Refusal
 from pipeline.service import metrics
 from pipeline.service.context import Service, service_of
-from pipeline.service.problems import Refusal
 from pipeline.store.store import Store
 
 _FRESH_SECONDS = 10

@@ -8,9 +8,9 @@ from pydantic import BaseModel, Field
 from pipeline.database import players
 from pipeline.errors import RunFailed
 from pipeline.jobs.erase import erase_in_child
+from pipeline.play.refusals import Refusal
 from pipeline.service.callers import NEEDS_PLAYER, Caller, count_signup
 from pipeline.service.context import Service, service_of
-from pipeline.service.problems import Refusal
 from pipeline.service.routes.shared import Body, Name
 from pipeline.store.store import Store
 
@@ -59,7 +59,7 @@ async def sign_up(request: Request, body: NameBody) -> NewGuest:
 @router.get("/me", openapi_extra=NEEDS_PLAYER)
 async def profile(request: Request, player: Caller) -> Profile:
     service = service_of(request)
-    statistics = await service.read(players.statistics, player.id, lane=service.chores)
+    statistics = await service.read(players.statistics, player.id, executor=service.chores)
     return Profile(player=player.id, name=player.name, statistics=PlayerStatistics(**statistics))
 
 

@@ -128,7 +128,8 @@ def test_while_a_bot_thinks_all_else_is_answered_and_a_full_queue_refuses(start,
     with ThreadPoolExecutor(2) as threads:
         hints = [threads.submit(act, pond, "al", game, "hint") for _ in range(2)]
         wait_for(lambda: pond.service.searches.load == 2)
-        pond.post("/v1/games", "bo", "busy")
+        pond.post("/v1/games", "bo", "busy", bots=["level10"])
+        begin(pond, "bo", ["level5"])
         assert pond.get("/health")["status"] == "ok" and pond.solve("bo")["rank"] == 1
         done.set()
     assert hints[0].result() == hints[1].result()

@@ -13,8 +13,8 @@ from engine.sudoku.bots import MODELS
 from engine.sudoku.grid import LEVELS
 from engine.sudoku.words import LANGUAGES
 from pipeline.games.sudoku.themes import THEMES
+from pipeline.play.refusals import STATUS
 from pipeline.service.page.files import STATIC
-from pipeline.service.problems import STATUS
 
 TEXTS = {code: json.loads((STATIC / f"texts/{code}.json").read_text("utf-8")) for code in LANGUAGES}
 CODE = "\n".join(file.read_text("utf-8") for file in STATIC.rglob("*.js"))
