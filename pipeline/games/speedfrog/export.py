@@ -1,6 +1,7 @@
 """The puzzle and the board as a game site gets them."""
 
 from engine.speedfrog.board import COORDINATES, DIRECTIONS, PADS, POINTS, TIPS, beyond, centre
+from engine.speedfrog.puzzle.generate.titles import translated
 from pipeline.games.plugin import EXPORT_FORMAT, Json
 from pipeline.games.speedfrog.daily import challenge_of
 from pipeline.store.store import Row
@@ -26,10 +27,8 @@ def puzzle_keys(row: Row, solutions: bool) -> Json:
     puzzle = challenge_of(row).puzzle
     keys = ["id", "frogs", "sleepers", "goal", "par", "computer_moves"]
     keys += ["solution", "computer_solution"] * solutions
-    keys += [
-        key for key in ("track", "title", "difficulty", "win_rate", "themes") if row.get(key) is not None
-    ]
-    return {key: row[key] for key in keys} | {
-        "goal_lock": puzzle.goal_lock,
-        "goal_pads": sorted(puzzle.goal_pads),
-    }
+    optional = "track", "title", "family", "difficulty", "win_rate", "themes"
+    keys += [key for key in optional if row.get(key) is not None]
+    titles = {"titles": translated(row["title"])} if "title" in keys else {}
+    rules = {"goal_lock": puzzle.goal_lock, "goal_pads": sorted(puzzle.goal_pads)}
+    return {key: row[key] for key in keys} | titles | rules

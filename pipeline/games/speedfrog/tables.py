@@ -31,6 +31,7 @@ PUZZLE_COLUMNS = {
 
 PUZZLES = define("puzzles", ("date",), date=DATE, **PUZZLE_COLUMNS)
 TRACKS = define("tracks", ("date", "track"), date=DATE, track=TEXT, **PUZZLE_COLUMNS)
+BANK = define("bank", ("number",), number=INT, **PUZZLE_COLUMNS)
 # The puzzle's columns are those of the day that was replaced.
 EDITS = define(
     "edits",
