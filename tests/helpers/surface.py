@@ -1,15 +1,17 @@
 """The public surface as a set of lines, each a thing that a program may rely on.
 
 `python -m tests.helpers.surface` prints it. A release's lines are kept in `tests/cases/surface/`, and never
-edited.
+edited. `breaks.toml` there lists what was changed on purpose.
 """
 
 import dataclasses
 import inspect
 import json
+import re
 import shutil
 import sys
 import tempfile
+import tomllib
 from pathlib import Path
 from typing import get_args
 
@@ -21,15 +23,20 @@ from engine import api
 from pipeline import site
 from pipeline.cli import app
 from pipeline.games.registry import game_tables
+from pipeline.service.problems import STATUS
 from pipeline.settings import Settings
 from pipeline.store import schemas
 from tests.drills.night import nightly
 from tests.helpers import forked
 from tests.helpers.command import ROOT
 from tests.helpers.known_puzzle import CHALLENGE, SOLUTION, text
+from tests.helpers.serving import OTHER as SMALL
+from tests.helpers.serving import Pond
 
+RELEASES = ROOT / "tests/cases/surface"
 CHEAT = f"cheat=ccp:{sys.executable} {ROOT}/tests/pipeline/ccp/misbehaving.py cheats"
 POSITION = '{"clans": [[60], [61, 63]]}'
+PROGRESS = '{"givens": "0410010203010034", "grid": "2410010203010034"}'
 DAY = "2027-03-01"  # of the store that the calls get
 # A call for each shape of `--json` output: the command, its arguments and its standard input.
 CALLS = [
@@ -42,6 +49,9 @@ CALLS = [
     ("tournament", "--name new --bot greedy --dry-run", ""),
     ("tournament", "--name new --bot greedy --bot random --openings 1 --ray off", ""),
     ("compare", "--counts 1,2,3,4,5", ""),
+    ("compare", "greedy random --max-games 2 --ray off", ""),
+    ("tune", "medium --game sudoku --param slips=0:100 --games 2 --batch 1 --ray off", ""),
+    ("games", f"--tournament duel-{DAY}", ""),
     ("play", CHALLENGE.id, text(SOLUTION).replace(" ", "\n")),
     ("play", "--best", ""),
     ("play", ["--bot", CHEAT, "--seed", "1"], "111-102\n102-90\n90-79\n"),
@@ -50,25 +60,36 @@ CALLS = [
     ("hint", "- --bot greedy", POSITION),
     ("puzzle generate", f"--from {DAY} --ray off", ""),
     ("puzzle solve", "-", '{"frogs": [17, 56]}'),
+    ("puzzle grade", SMALL.id, ""),
+    ("puzzle hint", SMALL.id, ""),
+    ("puzzle review", f"{SMALL.id} 14-16", ""),
+    ("puzzle stats", DAY, ""),
     ("puzzle show", f"{DAY} --solution", ""),
     ("puzzle check", f"{DAY} 40-41", ""),
     ("puzzle ranking", f"{CHALLENGE.id} -", f"player,moves\nAda,{text(SOLUTION)}"),
     ("puzzle export", f"--out public --until {DAY} --solutions", ""),
     ("sudoku generate", "", ""),
     ("sudoku solve", "- --steps", "2413314242311300"),
+    ("sudoku check", "-", PROGRESS),
+    ("sudoku hint", "-", PROGRESS),
     ("sudoku fairness", "--contests 2", ""),
     ("bot list", "", ""),
     ("bot check", [CHEAT], ""),
     ("report", "", ""),
+    ("accept losses", "", ""),
+    ("accept secret", "", ""),
 ]
 # Keys under these are users' names or values, not the product's.
 OPEN_ENDED = ("split", "games", "faults")
 
 
 def released():
-    return {
-        line for file in (ROOT / "tests/cases/surface").iterdir() for line in file.read_text().splitlines()
-    }
+    return {line for file in RELEASES.glob("*.txt") for line in file.read_text().splitlines()}
+
+
+def broken_on_purpose():
+    breaks = tomllib.loads((RELEASES / "breaks.toml").read_text())["breaks"]
+    return {line for one in breaks for line in one.get("lines", ())}
 
 
 def commands(command=None, name="speedfrog"):
@@ -176,8 +197,51 @@ def keys(prefix, value):
                 yield from keys(f"{prefix} {key}", inner)
 
 
+def routes(folder):
+    """The service as /openapi.json describes it. The names of schemas and path parameters are no promise."""
+    with Pond(folder / "served") as pond:
+        document = pond.get("/openapi.json")
+    yield from (f"problem {code} is {status}" for code, status in STATUS.items())
+    for path, methods in document["paths"].items():
+        for method, operation in methods.items():
+            yield (route := f"route {method.upper()} {re.sub('{.*?}', '{}', path)}")
+            queries = [one for one in operation.get("parameters", ()) if one["in"] == "query"]
+            yield from (f"{route} query {one['name']}" for one in queries)
+            needed = [one["name"] for one in queries if one.get("required")]
+            for body in operation.get("requestBody", {}).get("content", {}).values():
+                yield from _schema_keys(f"{route} body", body["schema"], document)
+                needed += [
+                    key for one in _choices(body["schema"], document) for key in one.get("required", ())
+                ]
+            yield f"{route} needs {sorted(set(needed))}"
+            for status, answer in operation["responses"].items():
+                if status.startswith("2"):
+                    yield f"{route} {status}"
+                    for body in answer.get("content", {}).values():
+                        yield from _schema_keys(f"{route} {status}", body.get("schema", {}), document)
+
+
+def _choices(schema, document):
+    """The plain schemas behind references, unions and lists."""
+    if "$ref" in schema:
+        yield from _choices(document["components"]["schemas"][schema["$ref"].rpartition("/")[2]], document)
+    yield schema
+    for kind in ("anyOf", "oneOf", "allOf"):
+        for inner in schema.get(kind, ()):
+            yield from _choices(inner, document)
+    if "items" in schema:
+        yield from _choices(schema["items"], document)
+
+
+def _schema_keys(prefix, schema, document):
+    for choice in _choices(schema, document):
+        for key, inner in choice.get("properties", {}).items():
+            yield f"{prefix} {key}"
+            yield from _schema_keys(f"{prefix} {key}", inner, document)
+
+
 def surface(folder):
-    return {*commands(), *settings(), *columns(), *names(), *output_keys(folder)}
+    return {*commands(), *settings(), *columns(), *names(), *routes(folder), *output_keys(folder)}
 
 
 if __name__ == "__main__":
