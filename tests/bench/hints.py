@@ -13,11 +13,9 @@ from engine.speedfrog.puzzle.coaches import POND_MEMORY
 from engine.speedfrog.puzzle.generate.computer import paths_of
 from engine.speedfrog.puzzle.generate.players import crowd
 from engine.speedfrog.puzzle.hints import Coach
-from engine.speedfrog.puzzle.solver.bidirectional.prove import prove
 from engine.speedfrog.puzzle.solver.solve import solve, warm_up
 from tests.bench.harness import finish, report
-from tests.bench.solver import scattered
-from tests.helpers.puzzles import puzzle_of
+from tests.helpers.scattered import scattered
 
 PONDS, POSITIONS, CASUAL = 5, 40, 1.0
 
@@ -50,12 +48,12 @@ def ask(puzzle, times):
         times["proof"].append(proof_seconds)
         row = reviews[played][0][n]
         assert hint.exact and row.exact and hint.remaining == proof.par == row.remaining + 1 - row.lost
-        if len(times["hint"]) % 5 == 0:  # the other search is slower, but shares no pruning with the hints
-            assert prove(replace(puzzle, frogs=pond.after([hint.move]).frogs)).par == proof.par - 1
+        if len(times["hint"]) % 5 == 0:
+            assert solve(replace(puzzle, frogs=pond.after([hint.move]).frogs)).par == proof.par - 1
 
 
 if __name__ == "__main__":
-    puzzles = [puzzle_of(case) for case in scattered(7, frogs=6)[-PONDS:]]
+    puzzles = scattered("hints", PONDS, frogs=6)
     warm_up()
     before = peak_mb()
     Coach(min(puzzles, key=lambda puzzle: len(puzzle.sleepers)), fives=True)

@@ -3,14 +3,11 @@
 import json
 from dataclasses import asdict
 from statistics import median
-from types import SimpleNamespace
 
-from engine.rng import Rng, derive
-from engine.speedfrog.puzzle.generate.recipe import GENERATOR_1
-from engine.speedfrog.puzzle.generate.scatter import scatter
 from tests.bench.harness import baseline, finish, measured, report
 from tests.helpers.command import COMMAND
 from tests.helpers.known import cases
+from tests.helpers.scattered import scattered
 
 
 def solve(puzzles, *options, workers=1):
@@ -30,16 +27,8 @@ def baseline_pars(puzzles):
     return [int(line.split()[0]) for line in run.stdout.splitlines()], run
 
 
-def scattered(count, frogs):
-    """Ponds with a weekday's sleepers in turn, on which nothing was tuned."""
-    # No `Recipe` has more than six frogs.
-    recipe = SimpleNamespace(**GENERATOR_1, frogs=frogs, goal="point", min_frog_spacing=3)
-    ponds = (scatter(Rng(derive("solver bench", frogs, n)), n % 7, recipe) for n in range(count))
-    return [asdict(pond) for pond in ponds]
-
-
 def against_the_baseline():
-    puzzles = scattered(12, frogs=6)
+    puzzles = [asdict(puzzle) for puzzle in scattered("benchmark", 12, frogs=6)]
     answers, ours = solve(puzzles)
     pars, theirs = baseline_pars(puzzles)
     assert [answer["par"] for answer in answers] == pars
@@ -73,7 +62,7 @@ def edge_cases():
 
 
 def seven_frogs():
-    puzzles = scattered(11, frogs=7)
+    puzzles = [asdict(puzzle) for puzzle in scattered("benchmark", 11, frogs=7)]
     answers, run = solve(puzzles, "--max-memory", "8GB")
     assert all(answer["status"] == "proven" for answer in answers)
     seconds, pars = ([answer[key] for answer in answers] for key in ("seconds", "par"))

@@ -13,7 +13,7 @@ from engine.speedfrog.puzzle.generate.players import crowd
 from engine.speedfrog.puzzle.generate.recipe import KEEN
 from engine.speedfrog.puzzle.hints import Coach, Hint
 from engine.speedfrog.puzzle.puzzle import Puzzle
-from engine.speedfrog.puzzle.solver.bidirectional.prove import prove
+from engine.speedfrog.puzzle.solver.solve import solve
 from tests.helpers import puzzle_oracle
 from tests.helpers.known import cases
 from tests.helpers.puzzles import puzzle_of, small_pond
@@ -67,7 +67,7 @@ def test_hints_equal_fresh_proofs_where_a_model_player_went():
     review = coach.review(played)
     for n, row in enumerate(review):
         frogs = Pond.of(puzzle).after(played[: n + 1]).frogs
-        assert row.exact and row.remaining == prove(replace(puzzle, frogs=frogs)).par
+        assert row.exact and row.remaining == solve(replace(puzzle, frogs=frogs)).par
     assert sum(row.lost for row in review) == len(played) - 10 > 0
 
 

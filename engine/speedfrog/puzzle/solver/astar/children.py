@@ -110,6 +110,7 @@ def _list_children(
             for i in range(choices.without.shape[1] if len(rows) else 0):
                 wanted &= load(rows, np.int64(ranks[choices.without[frog, i]]))
             wanted &= destinations(SPOT[space.pads[places[frog]]], occupied, locked, space.strict, True)
+            wanted &= load(space.allowed, np.int64(places[frog]))
             lanes = used_lanes(wanted)
             while lanes:
                 index = lowest(lanes)

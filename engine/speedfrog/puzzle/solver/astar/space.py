@@ -10,7 +10,7 @@ frogs' places in rising order, packed into one word by the Elias-Fano code:
 `encode` and `decode` are the accessors. States that are close in value have their rear frogs close together.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import combinations
 from math import comb
@@ -45,16 +45,20 @@ class StateSpace(NamedTuple):
     sets: Array
     pads: Array  # by place
     places: Array  # by spot
+    allowed: Array  # by place, the pads where a move from it may end
 
     @classmethod
-    def of(cls, puzzle: Puzzle) -> Self:
+    def of(cls, puzzle: Puzzle, forbidden: Callable[[int, int], bool] | None = None) -> Self:
         pads = sorted(set(PADS).difference(puzzle.sleepers))
         sets, places = np.zeros((HOME + 1, 4), np.uint64), np.zeros(256, np.uint8)
         sets[: len(pads)] = [pack([pad]) for pad in pads]
         sets[SLEEPING], sets[HOME] = pack(puzzle.sleepers), pack(puzzle.goal_pads)
         places[SPOT[pads]] = range(len(pads))
         strict, homes = puzzle.goal_lock == "strict", len(puzzle.goal_pads.intersection(pads))
-        return cls(len(puzzle.frogs), strict, homes, sets, np.array(pads, np.uint8), places)
+        allowed = np.tile(pack(pads), (len(pads), 1))
+        if forbidden:
+            allowed[:] = [pack(end for end in pads if not forbidden(origin, end)) for origin in pads]
+        return cls(len(puzzle.frogs), strict, homes, sets, np.array(pads, np.uint8), places, allowed)
 
     def state_of(self, frogs: Iterable[int]) -> int:
         return _state(sorted(self.places[SPOT[list(frogs)]].tolist()))

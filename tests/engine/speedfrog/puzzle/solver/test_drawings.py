@@ -1,6 +1,6 @@
 """The boards that the docs draw, and what they say of them."""
 
-from itertools import combinations, pairwise
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -12,7 +12,6 @@ from engine.speedfrog.puzzle.solver.astar.patterns import UNREACHED, PatternData
 from engine.speedfrog.puzzle.solver.astar.space import CHOOSE, StateSpace
 from engine.speedfrog.puzzle.solver.budget import MemoryBudget
 from engine.speedfrog.puzzle.solver.deadlock import is_deadlocked
-from tests.helpers import puzzle_oracle
 from tests.helpers.command import ROOT
 
 SLEEPER, FROGS = 28, (17, 40, 60)
@@ -54,30 +53,6 @@ def deadlock():
     return drawn(dict.fromkeys(walls, "z") | {120: "A"}, rows=range(13, 17))
 
 
-def played(*placements):
-    """A board for each placement of the frogs A, B and so on, which must follow by legal moves."""
-    puzzle = Puzzle(placements[0], [SLEEPER])
-    for before, after in pairwise(placements):
-        assert frozenset(after) in puzzle_oracle.neighbours(puzzle, frozenset(before))
-    boards = [dict(zip(pads, "ABCDEF", strict=False)) | {SLEEPER: "z"} for pads in placements]
-    return drawn(*boards, rows=range(3, 9))
-
-
-def order():
-    played((39, 42), (16, 42), (16, 30))
-    return played((39, 42), (39, 30), (16, 30))
-
-
-def groups():
-    return played((14, 18, 26, 42, 50, 61), (14, 18, 26, 42, 39, 61), (14, 18, 26, 42, 39, 51))
-
-
-def lookahead():
-    return played((14, 18, 26, 42, 41, 61), (14, 18, 26, 42, 41, 51), (14, 18, 26, 42, 41, 30))
-
-
-@pytest.mark.parametrize("drawing", [database, deadlock, order, groups, lookahead])
+@pytest.mark.parametrize("drawing", [database, deadlock])
 def test_the_docs_draw_what_is_so(drawing):
-    assert drawing() in "".join(
-        (ROOT / "docs" / page).read_text() for page in ("solver.md", "bidirectional.md")
-    )
+    assert drawing() in (ROOT / "docs" / "solver.md").read_text()

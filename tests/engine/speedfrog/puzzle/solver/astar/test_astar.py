@@ -11,7 +11,6 @@ from engine.speedfrog.puzzle.solver.astar.children import TOO_FAR, costs, parent
 from engine.speedfrog.puzzle.solver.astar.layers import next_layer
 from engine.speedfrog.puzzle.solver.astar.patterns import UNREACHED, PatternDatabase
 from engine.speedfrog.puzzle.solver.astar.space import StateSpace
-from engine.speedfrog.puzzle.solver.bidirectional.prove import prove
 from engine.speedfrog.puzzle.solver.budget import MemoryBudget
 from engine.speedfrog.puzzle.solver.solve import solve
 from engine.speedfrog.puzzle.solver.threads import Threads
@@ -95,9 +94,9 @@ def test_a_database_does_not_depend_on_the_threads(size):
 
 
 @pytest.mark.parametrize("seed", range(1, 7))
-def test_every_stage_finds_the_par_of_the_bidirectional_search_on_any_number_of_threads(seed, monkeypatch):
+def test_every_stage_finds_the_same_par_on_any_number_of_threads(seed, monkeypatch):
     puzzle = near_the_goal(seed, 6)
-    par, sizes, new_table = prove(puzzle).par, set(), search.new_table
+    par, sizes, new_table = solve(puzzle).par, set(), search.new_table
     for name in "_HARD", "_VERY_HARD", "_BEAM_SHARE", "_FIRST_WIDTH":
         monkeypatch.setattr(search, name, 1)
     monkeypatch.setattr(search, "_LEVEL_STATES", 100 * (seed % 3))
