@@ -2,22 +2,19 @@
 
 import csv
 import unicodedata
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from difflib import get_close_matches
-from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from engine.errors import BadInput
-from pipeline.inputs.text import MAX_LINE, MB, Cap, lines_of, open_text, plain_name
+from pipeline.inputs.text import MB, Cap, lines_of, located, open_text, plain_name
 
 MAX_BYTES = 256 * MB
 HEADER_WITHIN = 50  # lines
 _SEPARATORS = ",;\t|"
-_TOO_LONG = "the row is too long"
-_UNCLOSED = "a quote is opened and never closed"
+MAX_ROW = 2**17  # characters; this is also the limit of the csv module for one cell
 
 
 class Row(NamedTuple):
@@ -33,79 +30,71 @@ def read_rows(file: str | Path, columns: Sequence[str], max_rows: int) -> Iterat
 
 
 def parse_rows(
-    lines: Iterator[str], layouts: Sequence[Sequence[str]], optional: Sequence[str] = ()
+    lines: Iterator[str],
+    layouts: Sequence[Sequence[str]],
+    optional: Sequence[str] = (),
+    check_header: Callable[[list[str]], None] = lambda names: None,
 ) -> Iterator[Row]:
     """As `read_rows`, for a header that names all the columns of any one of `layouts`."""
     top = list(islice(lines, HEADER_WITHIN))
     if not "".join(top).strip():
         raise BadInput(f"is empty: its header must name {', '.join(layouts[0])}")
     above, separator, header, columns = _find_header(top, layouts)
-    if repeated := [name for name in columns if header.count(name) > 1]:
-        raise BadInput(f"line {above}: there are two columns named {repeated[0]!r}")
-    names = [*columns, *(name for name in optional if header.count(name) == 1)]
-    wanted = {name: header.index(name) for name in names}
-    initials = {name[0] for name in columns} | {name[0].upper() for name in columns}
-    for line, cells, flaw in _Records(chain(top[above:], lines), above, separator):
+
+    def places(line: int, header: list[str]) -> dict[str, int]:
+        with located(f"line {line}"):
+            check_header(header)
+            if repeated := [name for name in columns if header.count(name) > 1]:
+                raise BadInput(f"there are two columns named {repeated[0]!r}")
+        return {name: header.index(name) for name in (*columns, *optional) if header.count(name) == 1}
+
+    wanted = places(above, header)
+    for line, cells, flaw in _records(chain(top[above:], lines), above + 1, separator):
         cells += [""] * (len(header) - len(cells))
-        found = {name: cells[at] for name, at in wanted.items()}
-        # Files that were joined repeat the header. Initials are much quicker to compare than names.
-        if cells[wanted[columns[-1]]][:1] in initials and set(columns) <= set(again := _names(cells)):
-            header, wanted = again, {name: again.index(name) for name in names if name in again}
+        # Files that were joined repeat the header, perhaps with the columns in another order.
+        if columns[-1] in map(str.lower, cells) and _is_header(again := _names(cells), columns, wanted):
+            header, wanted = again, places(line, again)
             continue
         if any(cells[len(header) :]):
-            flaw = flaw or "it has more cells than the header: quote a cell that holds the separator"
-        yield Row(line, found, flaw)
+            flaw = flaw or "the row has more cells than the header: quote a cell that holds the separator"
+        yield Row(line, {name: cells[at] for name, at in wanted.items()}, flaw)
 
 
-class _Records:
+def _records(lines: Iterable[str], first: int, separator: str) -> Iterator[tuple[int, list[str], str | None]]:
     """The rows that hold anything, each with its first line and any flaw."""
+    taken: list[str] = []  # the lines of the row that is being read
 
-    def __init__(self, lines: Iterable[str], skipped: int, separator: str) -> None:
-        self._lines = map(partial(unicodedata.normalize, "NFC"), lines)
-        self._ahead: deque[str] = deque()  # read in search of a closing quote, and in vain
-        self._number = skipped
-        self._separator = separator
-        self._reader = partial(csv.reader, delimiter=separator, skipinitialspace=True)
-
-    def __iter__(self) -> Iterator[tuple[int, list[str], str | None]]:
-        for line in iter(self._next, None):
-            first = self._number = self._number + 1
-            flaw: str | None
-            if len(line) > MAX_LINE:
-                cells, flaw = line[:1000].split(self._separator), _TOO_LONG
-            else:
-                cells, flaw = self._quoted(line) if '"' in line else (line.split(self._separator), None)
-            if any(cells := [cell.strip() for cell in cells]) or flaw == _TOO_LONG:
-                yield first, cells, flaw
-
-    def _next(self) -> str | None:
-        return self._ahead.popleft() if self._ahead else next(self._lines, None)
-
-    def _quoted(self, line: str) -> tuple[list[str], str | None]:
-        try:
-            cells = next(self._reader([line + "\n"]))
-        except csv.Error:  # its limit on a cell holds for the whole process, so it is not ours to raise
-            return line[:1000].split(self._separator), _TOO_LONG
-        if not cells[-1].endswith("\n"):
-            return cells, None
-        # A quoted cell may go on in the next lines, but a stray quote must not swallow their rows. From a
-        # line that was passed in vain, a search would end as badly; to repeat it would take quadratic time.
-        if not self._ahead:
-            try:
-                whole = next(self._reader(self._onward(line), strict=True))
-            except csv.Error:
-                return cells, _UNCLOSED
-            self._number += len(self._ahead)
-            self._ahead.clear()
-            return whole, None
-        return cells, _UNCLOSED
-
-    def _onward(self, line: str | None) -> Iterator[str]:
+    def fed() -> Iterator[str]:
         length = 0
-        while line is not None and (length := length + len(line) + 1) <= MAX_LINE:
-            yield line + "\n"
-            if (line := next(self._lines, None)) is not None:
-                self._ahead.append(line)
+        for line in lines:
+            length = length + len(line) if taken else 0
+            if length > MAX_ROW:
+                raise csv.Error
+            taken.append(line + "\n")
+            # Of a line that is too long for the reader, the start is enough to say whose row it is.
+            line = line[:1000].replace('"', "") if len(line) >= MAX_ROW else line
+            yield unicodedata.normalize("NFC", line) + "\n"
+
+    try:
+        for cells in csv.reader(fed(), delimiter=separator, skipinitialspace=True):
+            if len(taken) > 1 or (cells and cells[-1].endswith("\n")):
+                # A cell may hold line breaks, but a stray quote must not swallow the rows below it.
+                next(csv.reader(taken, delimiter=separator, skipinitialspace=True, strict=True))
+            flaw = "the row is too long" if len(taken[0]) > MAX_ROW else None
+            if any(cells := [cell.strip() for cell in cells]) or flaw:
+                yield first, cells, flaw
+            first += len(taken)
+            taken.clear()
+    except csv.Error:
+        raise BadInput(
+            f"line {first}: a quote is opened and never closed. Delete it, or put the whole cell in quotes"
+            " and write the quote twice"
+        ) from None
+
+
+def _is_header(names: list[str], columns: Sequence[str], wanted: Collection[str]) -> bool:
+    """One cell that is spelt like a column is not enough, since it may be somebody's name."""
+    return set(columns) <= set(names) and len(set(wanted) & set(names)) >= min(len(wanted), 2)
 
 
 def _names(cells: Iterable[str]) -> list[str]:

@@ -3,9 +3,11 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from decimal import Decimal
 from pathlib import Path
 from typing import IO, Any, NamedTuple, TypeVar
 
+import ijson
 from pydantic import BaseModel
 
 from engine.errors import BadInput
@@ -19,9 +21,11 @@ MAX_BYTES = 64 * MB
 MAX_OBJECT = 4 * MB  # characters
 MAX_NESTING = 50
 OBJECTS = Cap(1_000_000, "objects", b"{")
-_SPACE = re.compile(r"\s*")
-_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|[\[\]{}]')
-_TOO_DEEP = f"is nested deeper than the limit of {MAX_NESTING} levels"
+_PIECE = 2**15  # characters of a long line that are parsed at a time
+# Python and pandas write these for a missing number, though JSON does not have them.
+_NOT_FINITE = re.compile(r"(?<![^\s:,\[])(?:NaN|-?Infinity)(?![^\s,\]}])")
+# Python cannot convert such a number, and ijson does not report that properly.
+_HUGE_NUMBER = re.compile(r"(?<![0-9])[0-9]{1000}|[\s:,\[]-?[0-9.]++[eE][-+]?[0-9]{18}")
 
 
 class Value(NamedTuple):
@@ -54,96 +58,66 @@ def as_model(content: Any, model: type[M]) -> M:
 
 
 def values_of(stream: IO[str]) -> Iterator[Value]:
-    """The values at the top of a file, with the items of an array in its stead."""
-    text = _Scanner(stream)
-    while sign := text.peek():
-        line = text.line
-        if sign != "[":
-            yield Value(line, 0, text.value(depth=0))
-            continue
-        text.skip("[")
-        number = 0
-        while text.peek() != "]":
-            if number:
-                text.skip(",")
-            yield Value(line, number := number + 1, text.value(depth=1))
-        text.skip("]")
+    """The values at the top of a file. An array at the top gives its items instead."""
+    unclosed: list[list[Any]] = []  # the items so far of each open array, or an object's keys and values
+    first, item, size, in_array = 1, 0, 0, False
+    for line, length, events in _parsed(stream):
+        if (size := size + length) > MAX_OBJECT:
+            raise BadInput(f"line {first}: an object is larger than the limit of {MAX_OBJECT // MB} MB")
+        for event, content in events:
+            if not unclosed:
+                first, item, in_array = line, 0, event == "start_array"
+            if event in ("start_map", "start_array"):
+                unclosed.append([])
+                if len(unclosed) > MAX_NESTING:
+                    raise BadInput(f"line {line}: is nested deeper than the limit of {MAX_NESTING} levels")
+                continue
+            if event in ("end_map", "end_array"):
+                content = _object(unclosed.pop(), line) if event == "end_map" else unclosed.pop()
+            elif isinstance(content, Decimal):
+                content = float(content)
+            if len(unclosed) > in_array:
+                unclosed[-1].append(content)
+            elif len(unclosed) == in_array:
+                item, size = item + in_array, 0
+                yield Value(first, item, content)
 
 
-class _Scanner:
-    """A window on the text that always holds the next value, unless that is too large."""
-
-    def __init__(self, stream: IO[str]) -> None:
-        self._stream = stream
-        self._decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
-        self._text, self._at, self._more = "", 0, True
-        self._column = 0  # of the window's start
-        self.line = 1
-
-    def peek(self) -> str:
-        """The next sign that is no space; nothing at the end."""
-        while True:
-            if space := _SPACE.match(self._text, self._at):
-                self._move(space.end())
-            if not self._more or len(self._text) - self._at > MAX_OBJECT:
-                return self._text[self._at : self._at + 1]
-            block = self._stream.read(MAX_OBJECT)
-            self._column = self._column_of(self._at)
-            self._text, self._at, self._more = self._text[self._at :] + tidy(block), 0, bool(block)
-
-    def skip(self, sign: str) -> None:
-        if self.peek() != sign:
-            raise self._not_json(self._at, f"Expecting {sign!r} delimiter")
-        self._at += 1
-
-    def value(self, depth: int) -> Any:
-        self.peek()
-        try:
-            content, end = self._decoder.raw_decode(self._text, self._at)
-        except json.JSONDecodeError as error:
-            cut_off = self._more and error.msg.startswith("Unterminated")
-            if cut_off or error.pos - self._at > MAX_OBJECT - 10:
-                raise self._too_large() from None
-            raise self._not_json(error.pos, error.msg) from None
-        except RecursionError:
-            raise BadInput(_TOO_DEEP) from None
-        except ValueError as error:  # a repeated key, or a number of thousands of digits
-            raise BadInput(f"line {self.line}: {error}") from None
-        if end - self._at > MAX_OBJECT:
-            raise self._too_large()
-        _check_nesting(self._text[self._at : end], depth)
-        self._move(end)
-        return content
-
-    def _move(self, to: int) -> None:
-        self.line += self._text.count("\n", self._at, to)
-        self._at = to
-
-    def _column_of(self, at: int) -> int:
-        line_end = self._text.rfind("\n", 0, at)
-        return at - line_end - 1 if line_end >= 0 else self._column + at
-
-    def _not_json(self, at: int, cause: str) -> BadInput:
-        line = self.line + self._text.count("\n", self._at, at)
-        found = self._text[at : at + 20].partition("\n")[0]
-        where = f"before {found!r}" if found else "at the line's end"
-        return BadInput(f"line {line}, column {self._column_of(at) + 1}: not JSON: {cause}, {where}")
-
-    def _too_large(self) -> BadInput:
-        return BadInput(f"line {self.line}: an object is larger than the limit of {MAX_OBJECT // MB} MB")
+def _parsed(stream: IO[str]) -> Iterator[tuple[int, int, list[tuple[str, Any]]]]:
+    """Each line's number, its length, and ijson's events for it. A long line comes in several pieces."""
+    events = ijson.sendable_list()
+    parser = ijson.basic_parse_coro(events, multiple_values=True)
+    line, last = 1, 0  # `last` is the last line that held anything
+    try:
+        while piece := stream.readline(_PIECE):
+            if _HUGE_NUMBER.search(text := tidy(piece)):
+                raise BadInput(f"line {line}: a number is too large")
+            if length := len(text.strip()):
+                last = line
+            if text:  # ijson takes an empty piece for the end of the file
+                parser.send(_NOT_FINITE.sub("null", text).encode())
+            yield line, length, events
+            events.clear()
+            line += piece.endswith("\n")
+        if last:
+            parser.send(b"\n")  # else ijson would drop a string that the file cuts off
+            parser.close()
+            yield last, 0, events
+    except ijson.JSONError as error:
+        raise BadInput(f"line {last}: is not JSON: {_cause(error.args[0])}") from None
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _cause(message: str | bytes) -> str:
+    """The parser's message has the cause on its first line, and the text around the place on its second."""
+    text = message.decode(errors="replace") if isinstance(message, bytes) else message
+    cause, near, *_ = (*text.split("\n"), "")
+    cause = cause.rpartition("error: ")[2].rstrip(".").replace("premature EOF", "the file ends too early")
+    return f"{cause}, near {near.strip()!r}" if near.strip() else cause
+
+
+def _object(keys_and_values: list[Any], line: int) -> dict[str, Any]:
     values: dict[str, Any] = {}
-    for key, value in pairs:
-        if values.setdefault(key, value) is not value and values[key] != value:
-            raise BadInput(f"the key {key!r} is given twice")
+    for key, value in zip(keys_and_values[::2], keys_and_values[1::2], strict=True):
+        if values.setdefault(key, value) != value:
+            raise BadInput(f"line {line}: the key {key!r} is given twice")
     return values
-
-
-def _check_nesting(text: str, depth: int) -> None:
-    if depth + text.count("[") + text.count("{") > MAX_NESTING:
-        for token in _STRING_OR_BRACKET.finditer(text):
-            depth += (token[0] in "[{") - (token[0] in "]}")
-            if depth > MAX_NESTING:
-                raise BadInput(_TOO_DEEP)

@@ -3,6 +3,7 @@
 A line is passed over only if it cannot be a grid or a row with a slip in it. Any other doubt is an error.
 """
 
+import csv
 import logging
 import re
 import unicodedata
@@ -28,6 +29,7 @@ _DECIMAL_ROW = re.compile(r'(?:(?:[0-9],0+)?[;\t])+(?:[0-9],0+)? *|(?:"[0-9],0+"
 _NOTHING = {"", "-1", "nan", "null", "none", "na", "n/a"}
 _DATE = re.compile(r"\b(?:20\d\d-\d\d-\d\d|\d\d?[./]\d\d?[./]20\d\d)(?:[ T]\d\d?:\d\d(?::\d\d)?)?\b")
 _COMMENT = re.compile(r"#(?![A-Z/0]+[!?]|N/A).*")  # but not a spreadsheet's #REF!
+_NUMBER_SIGN = re.compile(r'#(?=[^#]*[,;\t] ?"?[0-9.]{16})')  # in a name before a grid, as in `Week #12,`
 _SIZE = re.compile(r"\W*([46]) ?[x×] ?\1\W*")
 _SOLO = re.compile(r"([0-9])x([0-9])([a-z0-9]*):([0-9a-z_]+)")  # a game ID of Simon Tatham's Solo
 _GIVENS = {"givens", "puzzle", "puzzles", "quiz", "quizzes", "sudoku"}
@@ -76,6 +78,8 @@ def read_lines(lines: list[str]) -> Iterator[Line]:
 def _plain(line: str) -> str:
     if not line.isascii():
         line = unicodedata.normalize("NFKC", line)
+    if "#" in line and _LETTER.search(name := line.partition("#")[0]) and _count(name) < 10:
+        line = _NUMBER_SIGN.sub("", line)
     text = _COMMENT.sub("", line)
     return (
         "+" if text != line and not text.strip() else text
@@ -87,6 +91,7 @@ class _Layout:
 
     def __init__(self, lines: Sequence[str]) -> None:
         self._column: int | None = None  # of the puzzles in a table
+        self._separator: str | None = None  # of that table
         self._warned = False
         rows = [line for line in lines if len(line) < 100 and re.search("[0-9]", line) and not _is_text(line)]
         self._marks = {sign for row in rows for sign in row} & set(EMPTY_MARKS)
@@ -115,6 +120,8 @@ class _Layout:
         return 0, 0
 
     def _fields(self, line: str) -> list[str]:
+        if self._separator and self._separator in line and _is_text(line):
+            return _cells_of(line, self._separator)
         if any(bar in line for bar in _BARS):
             line = line.strip()  # a tab before it is no separator
             line = line[1:-1] if self._boxed and line[0] in _BARS and line[-1] in _BARS else line
@@ -171,9 +178,13 @@ class _Layout:
         return (puzzles or grids)[0]
 
     def _from_text(self, number: int, text: str, fields: list[str]) -> Line:
-        names = [plain_name(field) for field in fields]
-        if sum(map(bool, names)) > 1 and (heads := [at for at, name in enumerate(names) if name in _GIVENS]):
-            self._column = heads[0]
+        for separator in (*",;\t", None):  # None is for a table that is drawn with bars
+            names = [plain_name(field) for field in (_cells_of(text, separator) if separator else fields)]
+            if sum(map(bool, names)) > 1 and (
+                heads := [at for at, name in enumerate(names) if name in _GIVENS]
+            ):
+                self._column, self._separator = heads[0], separator
+                break
         # A grid in groups, after a name or before a remark.
         inner = re.sub(r"^[^:]*:|^\s*[0-9]+\)|[\s,;(]+[^\W\d]{3}.*", "", text)
         if len(cells := bare(inner)) in WHOLE and cells.isdigit():
@@ -195,6 +206,11 @@ class _Layout:
                 " two rows by three columns: swap the grid's rows and columns.",
                 number,
             )
+
+
+def _cells_of(row: str, separator: str) -> list[str]:
+    cells = next(csv.reader([row], delimiter=separator, skipinitialspace=True))
+    return [cell.strip(" \"'[]") for cell in cells]
 
 
 def _spaced_cells(fields: list[str]) -> str | None:

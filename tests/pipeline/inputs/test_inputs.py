@@ -74,14 +74,20 @@ def test_bad_results(saved, text, cause):
         read_results(saved(text))
 
 
-def test_a_stray_quote_spoils_only_its_own_row(saved):
-    rows = read_rows(saved('a,b\n"Al,1\nCy,"2\n2"\n"Bo",3\n"Di,4'), ["a", "b"], 10)
-    assert [(row.line, row.flaw is None and row.cells["b"]) for row in rows] == [
-        (2, False),
-        (3, "2\n2"),
-        (5, "3"),
-        (6, False),
+def test_a_cell_may_hold_quotes_and_line_breaks(saved):
+    rows = read_rows(saved('a,b\nCy,"2\n2"\n"B""o" ,3\nD"i,4'), ["a", "b"], 10)
+    assert [(row.line, *row.cells.values()) for row in rows] == [
+        (2, "Cy", "2\n2"),
+        (4, 'B"o', "3"),
+        (5, 'D"i', "4"),
     ]
+
+
+@pytest.mark.parametrize("below", ["", "\nCy,2\n", '\nCy,2\n"Bo",3\n', "\nCy,2" * 50_000], ids=len)
+@pytest.mark.parametrize("row", ['"Al,1', 'Al,"1'])
+def test_a_stray_quote_is_named_by_its_line(saved, row, below):
+    with pytest.raises(BadInput, match="line 4: a quote is opened and never closed"):
+        list(read_rows(saved(f'a,b\nDi,"4\n4"\n{row}{below}'), ["a", "b"], 100_000))
 
 
 GRID_PARTS = [
@@ -114,6 +120,7 @@ def test_any_text_is_grids_or_refused(saved, parts, rows):
 def test_json_shapes_and_spellings(saved):
     clean = {"clans": [[1], [2]], "to_move": 1, "goal_lock": "landing"}
     loose = {"Clans": [[1], [2]], "To Move": 1, "goalLock": " Landing", "move": [], "jumps": None}
+    loose |= {"hash": 2**64, "score": float("nan")}
     (expected,) = read_positions(saved(json.dumps(clean)))
     assert (expected.position.to_move, expected.position.rules.goal_lock) == (1, "landing")
     assert read_positions(saved(json.dumps([clean, loose], indent=2))) == [expected] * 2
@@ -130,7 +137,11 @@ def test_json_shapes_and_spellings(saved):
         ('{"frogs": [1.5]}', "frogs"),
         ('{"frogs": [1], "frogs": [2]}', "given twice"),
         ('{"sleepers": []}', "frogs: is missing"),
-        ('{"frogs": [1],}', "line 1, column"),
+        ('{"frogs": [1],}', "line 1: is not JSON: .*near"),
+        ('{"frogs": [1]}\n\n{"frogs":\n[1]\n\n', "line 4: is not JSON: the file ends too early"),
+        ('{"frogs": [1]}\n"cut off', "line 2"),
+        ('{"frogs": [1], "x": 1e' + "9" * 30 + "}", "line 1: a number is too large"),
+        ('{"frogs": [1], "x": "' + "é" * 40 + '" ?}', "line 1: is not JSON"),
         ('{"frogs": [' + "9" * 5000 + "]}", "line 1"),
         ("[" * 100_000, "nested deeper"),
         ("7", "expected a JSON object"),

@@ -1,6 +1,5 @@
 """What a file costs is counted in lines parsed and bytes held, since the clock proves nothing."""
 
-import csv
 import subprocess
 import sys
 import tracemalloc
@@ -51,16 +50,6 @@ def test_an_overlong_row_spoils_only_itself(saved):
     ]
 
 
-def test_stray_quotes_cost_linear_time(saved, monkeypatch):
-    parsed, reader = [], csv.reader
-    monkeypatch.setattr(
-        csv, "reader", lambda lines, **how: reader((parsed.append(1) or line for line in lines), **how)
-    )
-    rows = list(read_rows(saved("a,b,c\n" + 'p1",x,"46-47\n' * 8_000), ["a", "c"], 10_000))
-    assert len(rows) == 8_000 and all("never closed" in row.flaw for row in rows)
-    assert len(parsed) < 3 * 8_000
-
-
 @pytest.mark.parametrize("read", [read_puzzles, read_sudokus])
 @pytest.mark.parametrize(
     ("start", "item", "cause"),
@@ -78,10 +67,10 @@ def test_millions_of_empty_values_are_refused_early(saved, monkeypatch, read, st
 
 
 def test_json_is_read_alike_through_a_narrow_window(saved, monkeypatch):
-    monkeypatch.setattr(json_file, "MAX_OBJECT", 40)
+    monkeypatch.setattr(json_file, "_PIECE", 7)
     line = "[" + ",    ".join(f'{{"frogs": [{pad}]}}' for pad in range(30, 60))
     assert [puzzle.frogs[0] for puzzle in read_puzzles(saved(f"{line}]\n" * 2))] == [*range(30, 60)] * 2
-    with pytest.raises(BadInput, match=f"line 2, column {len(line) + 1}: not JSON"):
+    with pytest.raises(BadInput, match="line 2: is not JSON"):
         read_puzzles(saved(f"{line}]\n{line};"))
 
 

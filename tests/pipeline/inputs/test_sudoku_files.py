@@ -29,6 +29,7 @@ def laid_out(between=",", empty="", left="", right="", digit="{}"):
     ("name", "solutions"),
     [
         ("week.csv", [FOUR_SOLVED, "2314413232411423", "3412214343211234", "3214412323411432"]),
+        ("named.csv", [FOUR_SOLVED, "2413314243211234"]),
         ("floats.csv", [FOUR_SOLVED]),
         ("table.csv", [FOUR_SOLVED]),
         ("stars.ss", [SIX_SOLVED]),
@@ -150,3 +151,12 @@ def test_tall_groups_are_named(speedfrog):
     assert "other way round" in drawn.stdout and "other way round" in drawn.stderr
     swapped = drawn.stdout.partition("rows and columns: ")[2][:36]
     assert speedfrog("sudoku", "solve", "-", "--json", input=swapped).rows[0]["solutions"] == 1
+
+
+@pytest.mark.parametrize(
+    "name", ['"Week 12, No 34"', "Week #12", '"a ""b"", #3"', "Mon; Tue | Wed", '"1,2,3,4"']
+)
+@pytest.mark.parametrize("row", ["{name},{grid},easy", "{grid},{name},easy"])
+def test_other_columns_of_a_table_may_hold_anything(saved, name, row):
+    header = row.format(name='"name, in full"', grid="puzzle")
+    assert read(saved(f"{header}\n{row.format(name=name, grid=FOUR)}\n")) == [FOUR]
