@@ -7,6 +7,7 @@ from datetime import date
 from pipeline.games.stored import StoredGame
 
 START = r"^\[Event "  # of every such file
+_WIDTH = 79  # the standard's longest line of moves
 _RESULTS = {-1: "1-0", 0: "1/2-1/2", 1: "0-1"}
 
 
@@ -17,8 +18,9 @@ def game_text(game: StoredGame, labels: Mapping[str, str], day: date | None, sam
     first = row["starter"] % len(sides)
     sides = sides[first:] + sides[:first]  # in the order of their turns, so White starts
     names, places = [labels[seat["identity"]] for seat in sides], [seat["place"] for seat in sides]
-    tags = {"Event": row["tournament"], "Date": f"{day:%Y.%m.%d}" if day else "????.??.??"}
-    tags["Round"] = str(row["number"])
+    # The standard asks for these seven tags, in this order.
+    tags = {"Event": row["tournament"], "Site": "?", "Date": f"{day:%Y.%m.%d}" if day else "????.??.??"}
+    tags |= {"Round": str(row["number"]), "White": "?", "Black": "?", "Result": "*"}
     if len(sides) == 2:
         result = _RESULTS[(places[0] > places[1]) - (places[0] < places[1])]
         tags |= {"White": names[0], "Black": names[1], "Result": result}
@@ -27,12 +29,21 @@ def game_text(game: StoredGame, labels: Mapping[str, str], day: date | None, sam
         tags |= {f"Player{number}": name for number, name in enumerate(names, start=1)}
         tags["Places"] = " ".join(map(str, places))
     tags |= {"Variant": row["pool"], "MatchId": row["match_id"], "Starter": str(row["starter"])}
-    tags |= {"Setup": row["setup"], "OpeningId": sample, "Termination": row["end_reason"]}
+    tags |= {"Opening": row["setup"], "OpeningId": sample}
+    tags |= {"Termination": _termination(game), "EndReason": row["end_reason"]}
     header = "".join(f'[{name} "{_escaped(value)}"]\n' for name, value in tags.items())
     moves = textwrap.fill(
-        " ".join([*_moves(game), result]), 100, break_long_words=False, break_on_hyphens=False
+        " ".join([*_moves(game), result]), _WIDTH, break_long_words=False, break_on_hyphens=False
     )
     return f"{header}\n{moves}\n\n"
+
+
+def _termination(game: StoredGame) -> str:
+    """One of the standard's words for how a game ended."""
+    if game.row["end_reason"] != "forfeit":
+        return "adjudication" if game.row["end_reason"] == "round_limit" else "normal"
+    faults = {seat["fault"] for seat in game.seats}
+    return "time forfeit" if "timeout" in faults else "abandoned" if "crash" in faults else "rules infraction"
 
 
 def _moves(game: StoredGame) -> Iterator[str]:

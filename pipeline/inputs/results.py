@@ -5,12 +5,14 @@ Three shapes are read: a CSV with a row for each entrant, a CSV with a row for e
 
 import logging
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
 from engine.errors import BadInput
 from pipeline.inputs.csv_file import HEADER_WITHIN, Row, parse_rows
+from pipeline.inputs.pgn import PgnGame, games_of, is_pgn
 
 # Where matches are numbered anew for each night, say, one of these columns may tell them apart.
 OCCASIONS = (
@@ -37,13 +39,20 @@ _SIDES = (
 )
 _LAYOUTS = (_BY_ENTRANT, *((*sides, "result") for sides in _SIDES), ("winner", "loser"))
 _PLACE = re.compile(r"([0-9]{1,6})(?:[.,]0{0,2}|st|nd|rd|th)?", re.IGNORECASE)
-_TAG = re.compile(r'\[\s*(\w+)\s+"((?:[^"\\]|\\.)*+)"\s*\]')
-_UNFINISHED = "*"
 _PLACES = (
     dict.fromkeys(["1-0", "1.0-0.0", "1", "1.0", "white"], (1, 2))
     | dict.fromkeys(["0-1", "0.0-1.0", "0", "0.0", "black"], (2, 1))
     | dict.fromkeys(["1/2-1/2", "½-½", "0.5-0.5", "1/2", "½", "0.5", "=", "draw"], (1, 1))
 )
+_UNFINISHED = ("*", "?")
+# Nobody came, or one side won without a game, as in +/- or 1F-0F.
+_UNPLAYED = re.compile(r"0-0|[-+=][-/]?[-+=]|[01]f-[01]f|[01]-[01]\(?(?:ff?|forfeit)\)?|bye|unplayed")
+_NOBODY = re.compile(r"[?-]+|\W*(?:bye|spielfrei)\W*", re.IGNORECASE)
+_CHESS_START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -"
+# The tags that tell two games apart even if their moves are the same.
+_IDENTIFYING = ("event", "site", "date", "round", "board", "white", "black", "result", "fen", "places")
+_IDENTIFYING += ("time", "utctime", "starttime", "gamestarttime", "gameid")
+_UNMISTAKABLE = 20  # moves
 
 log = logging.getLogger(__name__)
 
@@ -53,31 +62,56 @@ class Entrant(NamedTuple):
     match: str | None  # None in a file that has a game to a row: there, the entrants come in twos
     bot: str
     place: int
-    cells: dict[str, str]  # the row's `opening`, `seat` and occasions, where it has them
+    cells: dict[str, str]  # the row's `opening`, `book`, `seat` and occasions, where it has them
 
 
 def entrants_of(lines: Iterator[str]) -> Iterator[Entrant]:
+    """Games that say nothing about anybody's strength are left out, with a notice."""
     top = list(islice(lines, HEADER_WITHIN))
-    lines = chain(top, lines)
-    is_pgn = any(_TAG.match(line.lstrip()) for line in top)
-    rows = _pgn_rows(lines) if is_pgn else parse_rows(lines, _LAYOUTS, ("opening", "seat", *OCCASIONS))
-    unfinished = 0
+    lines, notices = chain(top, lines), _Notices()
+    optional = ("opening", "seat", *OCCASIONS)
+    rows = _pgn_rows(lines, notices) if is_pgn(top) else parse_rows(lines, _LAYOUTS, optional)
     for line, cells, flaw in rows:
         try:
             if flaw:
                 raise BadInput(flaw)
             if "place" in cells:
                 yield Entrant(line, _filled(cells, "match"), _filled(cells, "bot"), _place(cells), cells)
-            elif cells.get("result") == _UNFINISHED:
-                unfinished += 1
+            elif reason := _why_unrated(cells):
+                notices.add(f"Games left out because {reason}", line)
             else:
                 places = _places(_filled(cells, "result")) if "result" in cells else (1, 2)
                 for side, place in zip(cells, places, strict=False):  # the two sides are the first cells
                     yield Entrant(line, None, _filled(cells, side), place, cells)
         except BadInput as error:
             raise BadInput(f"line {line}: {error}") from None
-    if unfinished:
-        log.warning("Games left out because they have no result yet (*): %d.", unfinished)
+    notices.give()
+
+
+class _Notices:
+    """One notice for each kind of game, however many there are of it."""
+
+    def __init__(self) -> None:
+        self._counts: dict[str, int] = defaultdict(int)
+        self._firsts: dict[str, str] = {}
+
+    def add(self, kind: str, line: int, detail: str = "") -> None:
+        self._counts[kind] += 1
+        self._firsts.setdefault(kind, f"line {line}{detail}")
+
+    def give(self) -> None:
+        for kind, count in self._counts.items():
+            log.warning("%s: %d. The first is on %s.", kind, count, self._firsts[kind])
+
+
+def _why_unrated(cells: dict[str, str]) -> str | None:
+    if any(map(_NOBODY.fullmatch, islice(cells.values(), 2))):
+        return "they are a bye, or a player is not named"
+    if (result := cells.get("result", "1-0")) in _UNFINISHED:
+        return "they have no result yet (*)"
+    if result not in _PLACES and _UNPLAYED.fullmatch(_plain(result)):
+        return "they were not played"
+    return None
 
 
 def _filled(cells: dict[str, str], column: str) -> str:
@@ -93,41 +127,62 @@ def _place(cells: dict[str, str]) -> int:
     return int(place[1])
 
 
+def _plain(result: str) -> str:
+    return re.sub(r"[:\u2010-\u2015\u2212]", "-", "".join(result.lower().split())).replace(",", ".")
+
+
 def _places(result: str) -> tuple[int, int]:
-    plain = re.sub(r"[:\u2010-\u2015\u2212]", "-", "".join(result.lower().split())).replace(",", ".")
-    if plain not in _PLACES:
+    if (plain := _plain(result)) not in _PLACES:
         dated = " (a spreadsheet may have taken it for a date)" * bool(re.search(r"(?i)jan|[0-9]{4}", plain))
         raise BadInput(f"a result is 1-0, 0-1 or 1/2-1/2, not {result[:40]!r}{dated}")
     return _PLACES[plain]
 
 
-def _pgn_rows(lines: Iterable[str]) -> Iterator[Row]:
+def _pgn_rows(lines: Iterable[str], notices: _Notices) -> Iterator[Row]:
     """Each game as the rows that a CSV would have for it. `OpeningId` and `Places` are our own tags."""
-    for number, (line, tags) in enumerate(_pgn_games(lines), start=1):
-        opening = {"opening": tags["openingid"]} if "openingid" in tags else {}
+    for number, game in enumerate(_without_repeats(games_of(lines), notices), start=1):
+        tags, opening = game.tags, _opening(game)
         if "places" in tags:  # of more than two players
             for seat, place in enumerate(tags["places"].split(), start=1):
-                entrant = {"bot": tags.get(f"player{seat}", "").strip(), "place": place, "seat": str(seat)}
-                yield Row(line, {"match": f"game {number}"} | entrant | opening, None)
+                entrant = {"bot": tags.get(f"player{seat}", ""), "place": place, "seat": str(seat)}
+                yield Row(game.line, {"match": f"game {number}"} | entrant | opening, None)
             continue
-        cells = {name: tags.get(name, "").strip() for name in ("white", "black", "result")}
-        missing = [name.title() for name, value in cells.items() if value in ("", "?")]
-        yield Row(line, cells | opening, f"the game has no {missing[0]} tag" if missing else None)
+        result = tags.get("result") or "*"
+        if tags.get("termination", "").lower() == "unplayed":
+            result = "unplayed"
+        elif result in _UNFINISHED:
+            result = game.result or result
+        cells = {"white": tags.get("white") or "?", "black": tags.get("black") or "?", "result": result}
+        missing = [
+            name.title() for name in cells if name not in tags and not (name == "result" and game.result)
+        ]
+        yield Row(game.line, cells | opening, f"the game has no {missing[0]} tag" if missing else None)
 
 
-def _pgn_games(lines: Iterable[str]) -> Iterator[tuple[int, dict[str, str]]]:
-    first, ended = 0, False
-    tags: dict[str, str] = {}
-    for number, line in enumerate(lines, start=1):
-        found = _TAG.findall(line) if _TAG.match(line := line.strip()) else []
-        for name, value in found:
-            if tags and (ended or name.lower() in tags):
-                yield first, tags
-                tags = {}
-            first, ended = first if tags else number, False
-            tags[name.lower()] = re.sub(r"\\(.)", r"\1", value) if "\\" in value else value
-        if len(tags) > 1_000:
-            raise BadInput(f"line {first}: the game has more tags than the limit of 1,000")
-        ended |= bool(line) and line[0] not in "[%;"  # moves
-    if tags:
-        yield first, tags
+def _opening(game: PgnGame) -> dict[str, str]:
+    position = " ".join(game.tags.get("fen", "").split())
+    if opening := game.tags.get("openingid") or ("" if position.startswith(_CHESS_START) else position):
+        return {"opening": opening}
+    return {"book": " ".join(game.moves[: game.book_moves])}
+
+
+def _without_repeats(games: Iterable[PgnGame], notices: _Notices) -> Iterator[PgnGame]:
+    """A game that stands twice counts once. Where too little is said of it to be sure, it counts twice."""
+    seen: dict[int, int] = {}  # the line of each game, by its hash
+    for game in games:
+        tags = game.tags
+        is_ours, has_round = "matchid" in tags, bool(tags.get("round", "").strip("?-"))
+        if not (is_ours or has_round or game.moves):
+            yield game
+            continue
+        # Two of our own files may call one bot by different names.
+        names = ("matchid", "openingid", "variant") if is_ours else _IDENTIFYING
+        key = hash((*(tags.get(name, "") for name in names), *game.moves))
+        if key in seen:
+            detail = f", and repeats the game on line {seen[key]}"
+            if is_ours or len(game.moves) >= (1 if has_round else _UNMISTAKABLE):
+                notices.add("Games left out because they stand in the file twice", game.line, detail)
+                continue
+            notices.add("Games that are counted, though they may stand in the file twice", game.line, detail)
+        seen.setdefault(key, game.line)
+        yield game

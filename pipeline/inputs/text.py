@@ -58,7 +58,10 @@ def open_text(file: str | Path, max_bytes: int, cap: Cap | None = None) -> Itera
             raw = sys.stdin.buffer if str(file) == "-" else stack.enter_context(Path(file).open("rb"))
             if not raw.seekable() or raw.tell():  # it is read twice
                 raw = _copy(raw, stack.enter_context(SpooledTemporaryFile(16 * MB)), max_bytes)
-            encoding = _encoding(_survey(raw, max_bytes, cap))
+            sample = _survey(raw, max_bytes, cap)
+            if b"\0" not in sample and not _is_utf_8(sample):  # UTF-16 has zero bytes
+                _check_unmixed(raw)
+            encoding = _encoding(sample)
             raw.seek(0)
         except OSError as error:
             raise BadInput(f"cannot be read: {error.strerror}") from None
@@ -66,6 +69,8 @@ def open_text(file: str | Path, max_bytes: int, cap: Cap | None = None) -> Itera
         try:
             yield stream
         except UnicodeDecodeError as error:
+            if encoding == "utf_8":
+                _check_unmixed(raw)
             near = error.object[max(error.start - 20, 0) : error.end + 20].decode(encoding, "replace")
             raise BadInput(f"changes its encoding near {near!r}: save it as UTF-8") from None
         finally:
@@ -110,6 +115,32 @@ def _survey(raw: IO[bytes], max_bytes: int, cap: Cap | None) -> bytes:
     if cap and max(counts.values()) > cap.most + 1:  # a header, say
         raise BadInput(f"has more {cap.noun} than the limit of {cap.most:,}")
     return sample
+
+
+def _is_utf_8(content: bytes) -> bool:
+    try:
+        content.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def _check_unmixed(raw: IO[bytes]) -> None:
+    """Any bytes pass for Windows-1252, so the UTF-8 part of a joined file would be garbled in silence."""
+    raw.seek(0)
+    stream = io.TextIOWrapper(raw, "latin-1")  # which keeps the bytes, and knows every kind of line end
+    first: dict[bool, int] = {}  # the first line that is UTF-8, and the first that is not
+    try:
+        for number, line in enumerate(lines_of(stream), start=1):
+            if not line.isascii() and len(line) <= MAX_LINE:
+                first.setdefault(_is_utf_8(line.encode("latin-1", "replace")), number)
+            if len(first) == 2:
+                raise BadInput(
+                    f"line {first[False]}: is in an encoding such as Windows-1252 or Latin-1, but line"
+                    f" {first[True]} is in UTF-8. Save the whole file as UTF-8"
+                )
+    finally:
+        stream.detach()
 
 
 def _encoding(sample: bytes) -> str:

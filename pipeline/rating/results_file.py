@@ -34,6 +34,7 @@ def read_results(file: str | Path) -> Results:
         seats = _Seats(entrants_of(lines_of(stream)))
         seats.tell_apart()
         seats.check()
+        seats.warn_if_doubled()
         _warn_of_twins(seats.bots)
         return seats.results()
 
@@ -46,14 +47,17 @@ class _Seats:
         self._names: list[str] = []  # of the first matches, for messages
         columns = self._read(entrants)
         if not columns:
-            raise BadInput("has no results below its header")
+            raise BadInput("holds no results of played games")
         self._columns = {name: np.asarray(column) for name, column in columns.items()}
         self._line, self._bot, self._place = (self._columns.pop(name) for name in ("line", "bot", "place"))
         self._match = _numbered(self._columns.pop("match"))
+        # Book moves that every game has are the file's start position, and no choice among openings.
+        if len(np.unique((book := self._columns.pop("book"))[book != 0])) > 1:
+            self._columns["opening"] = self._columns["opening"] | book
 
     def _read(self, entrants: Iterable[Entrant]) -> "dict[str, array[int]]":
         columns: dict[str, array[int]] = defaultdict(
-            partial(array, "i"), match=array("q"), opening=array("q")
+            partial(array, "i"), match=array("q"), opening=array("q"), book=array("q")
         )
         typed: dict[str, int] = {}
         others: list[str] | None = None
@@ -74,6 +78,7 @@ class _Seats:
             columns["bot"].append(typed[bot])
             columns["place"].append(place)
             columns["opening"].append(hash(cells.get("opening", "")))
+            columns["book"].append(hash(cells.get("book", "")))
             for name in others:  # only ever compared within one match, so few bits will do
                 columns[name].append(hash(cells.get(name, "")) >> 32)
         return columns if typed else {}
@@ -103,7 +108,10 @@ class _Seats:
         self._check_runs()
         self._refuse(sizes > MAX_ENTRANTS, f"has more entrants than the limit of {MAX_ENTRANTS}")
         if (match.max() + 1) * sizes.max() > MAX_SEATS:
-            raise BadInput(f"its matches times the entrants of the largest exceed the limit of {MAX_SEATS:,}")
+            raise BadInput(
+                f"has {match.max() + 1:,} matches, and the largest has {sizes.max()} entrants. "
+                f"These two numbers multiplied may be at most {MAX_SEATS:,}"
+            )
         again = _repeats(_numbered(match, self._bot, self._place, self._columns.get("seat", self._bot)))
         if not again.any():
             return
@@ -117,6 +125,23 @@ class _Seats:
         )
         self._refuse(again & crowded[match] & (sizes > sizes.min()), cause)
         log.warning("In the results, %s %s.", self._where(int(again.argmax())), cause)
+
+    def warn_if_doubled(self) -> None:
+        """Games that have no name can show only as a whole that their file was joined to itself."""
+        rows = np.stack([self._bot, self._place, self._columns["opening"]], axis=1)
+        half = len(rows) // 2
+        is_monotonous = np.array_equal(rows[4:], rows[:-4])  # as when one bot wins every game of a match
+        if (
+            not any(self._names)
+            and half >= 8
+            and np.array_equal(rows[:half], rows[half:])
+            and not is_monotonous
+        ):
+            log.warning(
+                "From line %d on, the results repeat those above, game for game. All of them are counted,"
+                " so delete them if they stand in the file twice.",
+                self._line[half],
+            )
 
     def _check_runs(self) -> None:
         """A match's rows may lie apart, but not in several runs that are each a whole match."""

@@ -11,7 +11,7 @@ from engine.speedfrog.rules import MAX_ROUNDS, Rules
 from pipeline.inputs.text import located
 
 # What a line may hold beside its moves, if it was copied from a log or from a game's text.
-_TRIMMINGS = re.compile(r"^(?:position\s+)?startpos(?:\s+moves)?|\b[0-9]{1,3}\.+|\{[^{}]*\}")
+_TRIMMINGS = re.compile(r"^(?:position\s+)?startpos(?:\s+moves)?|\b[0-9]{1,3}\.+|\{[^{}]*\}|\s\*$")
 
 
 def parse_opening(text: str, rules: Rules) -> Opening:
