@@ -1,7 +1,7 @@
-"""Opening the database, and its transactions. Writers take turns, on SQLite and on PostgreSQL alike."""
+"""Opening the database, and its transactions, on SQLite and on PostgreSQL alike."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -9,15 +9,27 @@ from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
+from sqlalchemy import Connection, Engine, Table
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, SQLAlchemyError
+from sqlalchemy.exc import DBAPIError, IntegrityError, SQLAlchemyError
 
-from engine.errors import BadInput
+from pipeline.database.sqlite import network_file_system, sqlite_engine
+from pipeline.database.url import parse_url, public_name
 from pipeline.errors import RunFailed
 
-WAIT_SECONDS = 10  # for the write lock, a connection or an answer
-_WRITE_LOCK = 0x5F506F6E64  # any number that no other user of the database takes for an advisory lock
+WAIT_SECONDS = 10  # for a lock or a connection
+_MIGRATION_LOCK = 0x5F506F6E64  # any number that no other user of the database takes for an advisory lock
+
+# Each transaction states all that it needs, so neither the server's defaults nor a pooler can change it.
+_LOCKS = f"SET LOCAL lock_timeout = '{WAIT_SECONDS}s'"
+_READ = f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {_LOCKS}"
+# A machine that hangs while it holds a lock must not stop the others for long.
+_WRITE = (
+    f"BEGIN ISOLATION LEVEL READ COMMITTED; {_LOCKS}; "
+    f"SET LOCAL idle_in_transaction_session_timeout = '{WAIT_SECONDS}s'"
+)
+_MIGRATE = f"BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"
+_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "XX001", "XX002")
 
 
 class DatabaseAway(RunFailed):
@@ -25,36 +37,46 @@ class DatabaseAway(RunFailed):
 
 
 class Database:
-    """Safe from threads. Opening it makes its tables, or brings them up to date."""
+    """Safe from threads. Opening it makes its tables, or brings them up to date.
 
-    def __init__(self, where: str | Path) -> None:
-        url = _url(where)
-        self.name = url.database if url.drivername == "sqlite" else url.set(query={}).render_as_string()
-        self._sqlite = url.drivername == "sqlite"
-        self._engine = _sqlite(url) if self._sqlite else _postgresql(url)
+    A PostgreSQL server that takes more than `answer_seconds` over one statement counts as away.
+    """
+
+    def __init__(self, where: str | Path, answer_seconds: float = 600) -> None:
+        address = parse_url(where)
+        self.name = public_name(address)
+        self.file = address if isinstance(address, Path) else None
+        self.failures = 0  # of transactions, so far
+        self.damaged = False  # whether a statement has met a damaged page
+        self._answer_seconds: float | None = answer_seconds
+        if isinstance(address, Path):
+            self._engine = _open_file(address)
+        else:
+            from pipeline.database.postgresql import postgresql_engine
+
+            self._engine = postgresql_engine(address, WAIT_SECONDS, lambda: self._answer_seconds)
         try:
             self._migrate()
         except BaseException:
             self.close()
             raise
+        self._answer_seconds = answer_seconds
 
-    @contextmanager
-    def reading(self) -> Iterator[Connection]:
+    def reading(self) -> AbstractContextManager[Connection]:
         """All that is read here comes from one moment."""
-        begin = "BEGIN" if self._sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
-        with self._transaction(begin) as connection:
-            yield connection
+        return self._transaction("BEGIN" if self.file else _READ)
 
-    @contextmanager
-    def writing(self) -> Iterator[Connection]:
-        """No other process writes meanwhile. When this ends, the changes are on disk."""
-        begin = "BEGIN IMMEDIATE" if self._sqlite else f"BEGIN; SELECT pg_advisory_xact_lock({_WRITE_LOCK})"
-        with self._transaction(begin) as connection:
-            yield connection
+    def writing(self) -> AbstractContextManager[Connection]:
+        """When this ends, the changes are on disk.
+
+        SQLite has one writer at a time. On PostgreSQL others write meanwhile, and each statement sees what
+        they have committed, so lock the rows that a change depends on.
+        """
+        return self._transaction("BEGIN IMMEDIATE" if self.file else _WRITE)
 
     def wipe_log(self) -> None:
         """SQLite zeroes what is deleted, but its write-ahead log would keep older copies."""
-        if self._sqlite:
+        if self.file:
             with self._transaction("PRAGMA wal_checkpoint(TRUNCATE)"):
                 pass
 
@@ -77,8 +99,12 @@ class Database:
         except IntegrityError:
             raise
         except SQLAlchemyError as error:
-            cause = str(getattr(error, "orig", error)).partition("\n")[0]
-            raise DatabaseAway(f"cannot use the database {self.name}: {cause}") from error
+            cause = getattr(error, "orig", error)
+            code = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None) or ""
+            self.failures += 1
+            self.damaged |= code.startswith(_DAMAGE)
+            first_line = str(cause).partition("\n")[0]
+            raise DatabaseAway(f"cannot use the database {self.name}: {first_line}") from error
 
     def _migrate(self) -> None:
         config = Config()
@@ -89,7 +115,9 @@ class Database:
         if stored and stored not in {script.revision for script in scripts.walk_revisions()}:
             raise DatabaseAway(f"the database {self.name} has the format {stored}: use a newer Speedfrog")
         if stored != scripts.get_current_head():
-            with self.writing() as config.attributes["connection"]:
+            self._answer_seconds = None  # a large database may take long
+            begin = "BEGIN IMMEDIATE" if self.file else _MIGRATE
+            with self._transaction(begin) as config.attributes["connection"]:
                 command.upgrade(config, "head")
 
 
@@ -98,48 +126,13 @@ def upsert(connection: Connection, table: Table) -> Any:
     return (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)
 
 
-def _url(where: str | Path) -> URL:
-    if isinstance(where, Path):
-        return URL.create("sqlite", database=str(where))
-    with suppress(ArgumentError, ValueError):
-        url = make_url(where)
-        if url.get_backend_name() in ("postgresql", "postgres"):
-            return url.set(drivername="postgresql+psycopg")
-        if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
-            return URL.create("sqlite", database=url.database)
-    # The text is not repeated, since it may hold a password.
-    raise BadInput("a database's URL is like postgresql://USER:PASSWORD@HOST/NAME or sqlite:///FILE")
-
-
-def _sqlite(url: URL) -> Engine:
-    file = Path(str(url.database))
+def _open_file(file: Path) -> Engine:
     try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        if not file.exists():
-            file.touch(mode=0o600)  # it holds the seeds of running games
+        if kind := network_file_system(file):
+            raise DatabaseAway(
+                f"the database {file} is on a network file system ({kind}), where SQLite can lose data. "
+                "Move it to a local disk and set SPEEDFROG_DATABASE=sqlite:///FILE, or use PostgreSQL"
+            )
+        return sqlite_engine(file, WAIT_SECONDS)
     except OSError as error:
         raise DatabaseAway(f"cannot make the database {file}: {error.strerror}") from None
-    # With no isolation level the driver begins nothing by itself, and `_transaction` does.
-    options = {"timeout": WAIT_SECONDS, "isolation_level": None}
-    engine = create_engine(url, connect_args=options, hide_parameters=True)
-
-    @event.listens_for(engine, "connect")
-    def prepare(connection: Any, _: object) -> None:
-        for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
-            connection.execute(f"PRAGMA {pragma}")
-
-    return engine
-
-
-def _postgresql(url: URL) -> Engine:
-    waits = {"connect_timeout": WAIT_SECONDS, "tcp_user_timeout": WAIT_SECONDS * 1000}
-    engine = create_engine(url, connect_args=waits, hide_parameters=True, pool_timeout=WAIT_SECONDS)
-
-    @event.listens_for(engine, "connect")
-    def prepare(connection: Any, _: object) -> None:
-        connection.autocommit = True  # `_transaction` begins
-        # A machine that hangs while it holds the write lock must not stop the others for long.
-        for limit in ("lock_timeout", "idle_in_transaction_session_timeout"):
-            connection.execute(f"SET {limit} = '{WAIT_SECONDS}s'")
-
-    return engine

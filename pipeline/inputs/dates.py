@@ -73,3 +73,8 @@ def parse_timezone(name: str) -> str:
 def today(timezone: str, now: datetime | None = None) -> date:
     """The date in `timezone`, whatever the machine's own zone is."""
     return (now or datetime.now(UTC)).astimezone(ZoneInfo(timezone)).date()
+
+
+def next_midnight(day: date, timezone: str) -> datetime:
+    """When the day after `day` begins."""
+    return datetime.combine(day + timedelta(days=1), datetime.min.time(), ZoneInfo(timezone))

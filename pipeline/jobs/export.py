@@ -4,18 +4,19 @@ import json
 import logging
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from datetime import date, datetime, time, timedelta
+from datetime import date
 from importlib.resources import files
 from pathlib import Path
 from typing import Literal
-from zoneinfo import ZoneInfo
 
 from engine.errors import BadInput
+from pipeline.errors import RunFailed
 from pipeline.games.plugin import EXPORT_FORMAT, Daily, Json
 from pipeline.games.registry import dailies, game_tables
-from pipeline.inputs.dates import today
+from pipeline.inputs.dates import next_midnight, today
+from pipeline.store.files import Damaged
 from pipeline.store.folders import publish_texts
-from pipeline.store.manifest import recorded_keys
+from pipeline.store.manifest import manifest_of, recorded_keys
 from pipeline.store.reader import Reader
 from pipeline.store.schemas import TABLES
 from pipeline.store.store import Row, Store
@@ -31,10 +32,40 @@ def which_solutions(every_day: bool, past: bool) -> Solutions:
     return "past" if past else every_day
 
 
-def stored_day(store: Store, day: date, solutions: bool, track: str | None = None) -> Json | None:
-    """Its lists are shared with the store's cache."""
-    rows = {daily: list(filter(daily.owns, store.day(daily.table, day))) for daily in _dailies(track)}
-    return _day(day, rows, solutions) if _is_a_day(rows, track) else None
+def stored_day(
+    store: Store, day: date, solutions: bool, track: str | None = None, *, partial: bool = False
+) -> Json | None:
+    """Its lists are shared with the store's cache.
+
+    A file that cannot be read costs only its own rows, and the key `damaged` then names its table. It is an
+    error if nothing else is left, or if the day's puzzle is lost and the caller does not accept `partial`.
+    """
+    rows: dict[Daily, list[Row]] = {}
+    errors: dict[Daily, RunFailed] = {}
+    for daily in _dailies(track):
+        try:
+            rows[daily] = _rows_of(store, daily, day)
+        except RunFailed as error:
+            rows[daily], errors[daily] = [], error
+    for daily, failure in errors.items():
+        if not any(rows.values()) or (not partial and (daily.required or daily not in dailies())):
+            raise failure
+    if not _is_a_day(rows, track):
+        return None
+    return _day(day, rows, solutions) | ({"damaged": [own.table.name for own in errors]} if errors else {})
+
+
+def _rows_of(store: Store, daily: Daily, day: date) -> list[Row]:
+    """A file that the store once had, and has lost, is damage and not a year without puzzles."""
+    try:
+        if rows := list(filter(daily.owns, store.day(daily.table, day))):
+            return rows
+        file = store.folder / daily.table.name / f"{day.year}.parquet"
+        if manifest_of(file).exists() and not file.exists():
+            raise Damaged(file, "it is missing")
+    except OSError as error:
+        raise RunFailed(f"cannot read {error.filename}: {error.strerror}") from None
+    return []
 
 
 def _dailies(track: str | None) -> list[Daily]:
@@ -52,11 +83,6 @@ def _day(day: date, rows: Mapping[Daily, Sequence[Row]], solutions: bool) -> Jso
     for daily, own in rows.items():
         keys |= daily.export(own, solutions)
     return keys
-
-
-def next_midnight(day: date, timezone: str) -> datetime:
-    """When the day after `day` begins."""
-    return datetime.combine(day + timedelta(days=1), time(), ZoneInfo(timezone))
 
 
 def export_days(

@@ -8,8 +8,10 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
 from engine import __version__
-from pipeline.service.callers import SCHEMES
+from pipeline.service.callers import SCHEMES, FalseClaims
 from pipeline.service.context import Service
+from pipeline.service.headers import HttpSemantics, origin_of
+from pipeline.service.interruptions import Interruptible
 from pipeline.service.limits import BodyLimit
 from pipeline.service.metrics import Measured
 from pipeline.service.page.files import add_page
@@ -48,15 +50,16 @@ def create_app(service: Service) -> FastAPI:
     if service.settings.service.page:
         add_page(app)
     answer_with_problems(app)
-    app.add_middleware(BodyLimit)
-    app.add_middleware(Measured)
+    # A request passes these from the last to the first.
+    for middleware in (BodyLimit, FalseClaims, Interruptible, Measured, HttpSemantics):
+        app.add_middleware(middleware)
     if origins := service.settings.service.origins:
         app.add_middleware(
             CORSMiddleware,
-            allow_origins=origins,
+            allow_origins=[origin_of(site) for site in origins],
             allow_methods=["*"],
-            allow_headers=["Authorization"],
-            expose_headers=["Retry-After"],
+            allow_headers=["*"],
+            expose_headers=["ETag", "Location", "Retry-After"],
         )
     components = app.openapi()["components"]
     components["schemas"]["Problem"] = Problem.model_json_schema()

@@ -4,12 +4,17 @@ from hmac import compare_digest
 from typing import Annotated
 
 from fastapi import Depends, Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from engine.errors import BadInput
 from pipeline.database.players import Account, Login, admit, find_account
-from pipeline.inputs.names import check_name
+from pipeline.inputs.names import check_id
 from pipeline.play.refusals import Refusal, unknown_token
 from pipeline.service.context import service_of
+from pipeline.service.limits import network_of
+from pipeline.service.problems import problem_response
+
+_GUEST_TOKEN_LENGTH = 43  # configs/speedfrog.nginx.conf tells a guest by it too
 
 X_PLAYER = {
     "name": "X-Player",
@@ -33,12 +38,7 @@ def login_of(request: Request) -> Login:
     if not _is_key(request, token):
         service_of(request).requests.count((login := Login.of_guest(token)).digest)
         return login
-    try:
-        return Login.of_site(check_name("player", request.headers["x-player"].encode("latin-1").decode()))
-    except (KeyError, UnicodeError, BadInput):
-        raise Refusal(
-            "unauthorized", "the site's key needs X-Player: 1 to 200 printable characters"
-        ) from None
+    return Login.of_site(_site_id(request))
 
 
 async def account_of(request: Request, login: Login) -> Account:
@@ -63,16 +63,48 @@ async def player_if_any(request: Request) -> Account | None:
 async def count_request(request: Request) -> None:
     """For a route that needs no player, the rate goes by address."""
     if not is_site(request):
-        service_of(request).requests.count(_address(request))
+        service_of(request).requests.count(network_of(request.scope))
 
 
 async def count_signup(request: Request) -> None:
     if not is_site(request):
-        service_of(request).signups.count(_address(request))
+        service_of(request).signups.count(network_of(request.scope))
 
 
 def is_site(request: Request) -> bool:
     return _is_key(request, _bearer(request))
+
+
+class FalseClaims:
+    """Middleware. It limits, by network, the requests whose credentials are false.
+
+    The proxy has no rate for a request that looks like the site's own, so one that only pretends is counted
+    here. A known token works from any network, whatever others send from there.
+    """
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if (
+            scope["type"] != "http"
+            or not (token := _bearer(request := Request(scope)))
+            or _is_key(request, token)
+        ):
+            return await self._app(scope, receive, send)
+        service = service_of(request)
+
+        async def send_counted(message: Message) -> None:
+            if message.get("status") == 401:
+                service.wrong_tokens.count(network_of(scope))
+            await send(message)
+
+        try:
+            if len(token) != _GUEST_TOKEN_LENGTH or "x-player" in request.headers:
+                service.requests.count(f"false claims from {network_of(scope)}")
+            await self._app(scope, receive, send_counted)
+        except Refusal as refusal:
+            await problem_response(refusal)(scope, receive, send)
 
 
 Caller = Annotated[Account, Depends(player_of)]
@@ -89,5 +121,16 @@ def _is_key(request: Request, token: str) -> bool:
     return bool(key and compare_digest(token.encode("latin-1"), key.encode()))
 
 
-def _address(request: Request) -> str:
-    return request.client.host if request.client else ""
+def _site_id(request: Request) -> str:
+    try:
+        return check_id(request.headers["x-player"].encode("latin-1").decode())
+    except KeyError:
+        raise Refusal("unauthorized", "a request with the site's key needs the header X-Player") from None
+    except UnicodeError:
+        raise Refusal(
+            "unauthorized",
+            "X-Player must be encoded in UTF-8, but this one looks like Latin-1. "
+            'With Node\'s fetch, send Buffer.from(id).toString("latin1")',
+        ) from None
+    except BadInput as error:
+        raise Refusal("unauthorized", f"X-Player: {error}") from None

@@ -3,17 +3,17 @@
 import asyncio
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager
 from typing import Any, TypeVar
 
 from fastapi import Request
 from sqlalchemy import Connection
 
-from engine.speedfrog.puzzle.coaches import Coaches
-from pipeline.database.connection import Database
+from pipeline.database.connection import Database, DatabaseAway
 from pipeline.database.lists import Receipt, Submission, store_attempts
 from pipeline.database.location import database_of
+from pipeline.play.coaching import Coaching
 from pipeline.play.executors import BoundedExecutor, SearchQueue
 from pipeline.play.refusals import Refusal
 from pipeline.service.days import ServedDays
@@ -23,9 +23,8 @@ from pipeline.settings import Settings
 T = TypeVar("T")
 
 MAX_WAITING = 2_000  # reads, writes and attempts, each
-MAX_WAITING_HINTS = 8
 MAX_WAITING_LEADERBOARDS = 64
-HINT_MEMORY = 800 * 10**6  # for the tables of the ponds last asked about
+DATABASE_SECONDS = 12  # how long a request waits for the database, its time in the queue included
 _BATCH = 500
 
 
@@ -36,19 +35,19 @@ class Service:
         """`key` is that of the site's own back end."""
         own = settings.service
         self.settings, self.key, self.clock = settings, key, clock
-        self.database = Database(database_of(settings))
+        self.database = Database(database_of(settings), DATABASE_SECONDS)
         self.requests = Rate(own.requests_per_minute, "requests", clock)
         self.signups = Rate(own.signups_per_minute, "new players and contests", clock)
+        self.wrong_tokens = Rate(min(own.requests_per_minute, 120), "requests with a wrong token", clock)
         # Each kind of work has an executor of its own, so that none waits behind a slower kind.
         self._reads = BoundedExecutor("reads", 2, MAX_WAITING)
         self._writes = BoundedExecutor("writes", 1, MAX_WAITING)
         self.chores = BoundedExecutor("chores", 2, MAX_WAITING)  # reading Parquet, and replaying games
         self.searches = SearchQueue(own.search_threads, own.waiting_searches)
-        self.hints = BoundedExecutor("hints", 1, MAX_WAITING_HINTS, 2)  # one at a time, for their memory
         self.leaderboards = BoundedExecutor("leaderboards", 1, MAX_WAITING_LEADERBOARDS)
         self.erasures = BoundedExecutor("erasures", 1, MAX_WAITING)
-        self.coaches = Coaches(HINT_MEMORY)
-        self.days = ServedDays(settings, clock, self.chores)
+        self.coaching = Coaching()
+        self.days = ServedDays(settings, clock, self.chores, self.database)
         self._submitted: list[tuple[Submission, asyncio.Future[Receipt | None]]] = []
         self._storing: asyncio.Task[None] | None = None
 
@@ -64,11 +63,11 @@ class Service:
         self, query: Callable[..., T], *arguments: Any, executor: BoundedExecutor | None = None
     ) -> T:
         """Call `query` with a connection and these arguments. A slow one names another `executor`."""
-        return await (executor or self._reads).run(_within, self.database.reading, query, arguments)
+        return await _in_time((executor or self._reads).run(_within, self.database.reading, query, arguments))
 
     async def write(self, change: Callable[..., T], *arguments: Any) -> T:
         """As `read`. It returns once the change is on disk."""
-        return await self._writes.run(_within, self.database.writing, change, arguments)
+        return await _in_time(self._writes.run(_within, self.database.writing, change, arguments))
 
     async def submit(self, submission: Submission) -> Receipt | None:
         """Store an attempt. All that arrive during one commit share the next (a group commit)."""
@@ -96,11 +95,21 @@ class Service:
         for executor in vars(self).values():
             if isinstance(executor, BoundedExecutor | SearchQueue):
                 executor.close()
+        self.coaching.close()
+        self.days.close()
         self.database.close()
 
 
 def service_of(request: Request) -> Service:
     return request.app.state.service
+
+
+async def _in_time(transaction: Awaitable[T]) -> T:
+    try:
+        async with asyncio.timeout(DATABASE_SECONDS):
+            return await transaction
+    except TimeoutError:
+        raise DatabaseAway(f"the database has not answered in {DATABASE_SECONDS} seconds") from None
 
 
 def _within(

@@ -4,22 +4,24 @@ import hashlib
 import json
 import os
 from collections.abc import Callable
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, timedelta
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
-from engine.errors import BadInput
 from engine.speedfrog.puzzle.puzzle import Challenge
-from pipeline import site
+from pipeline.database.connection import Database
 from pipeline.database.lists import ListKey
+from pipeline.errors import RunFailed
 from pipeline.games.plugin import Json
 from pipeline.games.speedfrog.tables import PUZZLES, TRACKS
 from pipeline.games.sudoku.tables import SUDOKUS
 from pipeline.inputs import dates
 from pipeline.inputs.names import MAX_NAME
+from pipeline.jobs.export import stored_day
 from pipeline.play.executors import BoundedExecutor
 from pipeline.play.refusals import Refusal
+from pipeline.play.today import Today
 from pipeline.settings import Settings
+from pipeline.store.reader import Reader
 from pipeline.store.store import Store
 
 _KEPT = 4_096
@@ -37,25 +39,26 @@ class ServedDay(NamedTuple):
 
 
 class ServedDays:
-    def __init__(self, settings: Settings, clock: Callable[[], float], executor: BoundedExecutor) -> None:
-        self._settings, self._clock, self._executor = settings, clock, executor
+    def __init__(
+        self, settings: Settings, clock: Callable[[], float], executor: BoundedExecutor, database: Database
+    ) -> None:
+        self._settings, self._executor = settings, executor
+        self._today = Today(settings.timezone, clock, database)
         self._folders = [f"{settings.data / table.name}/" for table in (PUZZLES, TRACKS, SUDOKUS)]
-        self._days: dict[tuple[date, str | None], tuple[object, ServedDay | None]] = {}
-        self._began = self._ends = 0.0
+        self._days: dict[tuple[date, str | None, bool], tuple[object, ServedDay]] = {}
+        self._days_of: date | None = None  # the day on which `_days` were read
+        self._had_puzzles = (settings.data / PUZZLES.name).is_dir()
         self.today()
 
     def today(self) -> date:
-        if not self._began <= (now := self._clock()) < self._ends:
-            zone = self._settings.timezone
-            self._today = dates.today(zone, datetime.fromtimestamp(now, UTC))
-            began, ends = (
-                datetime.combine(self._today + timedelta(n), time(), ZoneInfo(zone)) for n in (0, 1)
-            )
-            self._began, self._ends, self.next_at = began.timestamp(), ends.timestamp(), ends.isoformat()
-            self._days = {}
-        return self._today
+        if (today := self._today()) != self._days_of:
+            self._days_of, self._days = today, {}
+            self.next_at = dates.next_midnight(today, self._settings.timezone).isoformat()
+        return today
 
-    async def day(self, when: str, track: str | None) -> ServedDay:
+    async def day(self, when: str, track: str | None, *, partial: bool = False) -> ServedDay:
+        """With `partial`, a day whose puzzle cannot be read still gives its Sudokus."""
+        await self._today.refresh()
         today = self.today()
         wanted = today if when == "today" else dates.parse_date(when, self._settings.timezone)
         if wanted > today:  # the same answer whether it is stored or not
@@ -63,20 +66,38 @@ class ServedDays:
         if track and len(track) > MAX_NAME:
             raise Refusal("no_puzzle", "there is no such track")
         days, stamp = self._days, self._stamp(wanted.year)
-        seen, day = days.get((wanted, track), (None, None))
-        if seen != stamp:
-            day = await self._executor.run(self._read, wanted, track, wanted == today, self.next_at)
+        seen, day = days.get((wanted, track, partial), (None, None))
+        if day is None or seen != stamp:
+            day = await self._executor.run(self._read, wanted, track, partial, wanted == today, self.next_at)
+            await self._today.keep_from(min(today, wanted + timedelta(1)))
             if len(days) >= _KEPT:
                 days.clear()
-            days[wanted, track] = stamp, day
-        if day is None:
-            where = f" in the track {track!r}" if track else ""
-            raise Refusal("no_puzzle", f"there is no puzzle for {wanted}{where}")
+            if "damaged" not in day.keys:  # the cause may pass without a change to the file
+                days[wanted, track, partial] = stamp, day
         return day
 
     async def index(self, track: str | None) -> Json:
+        await self._today.refresh()
         today, next_at = self.today(), self.next_at
-        return await self._executor.run(self._index, today, track) | {"today": today, "next_at": next_at}
+        index = await self._executor.run(self._index, today, track)
+        if today in index["days"]:
+            await self._today.keep_from(today)
+        return index | {"today": today, "next_at": next_at}
+
+    def close(self) -> None:
+        self._today.close()
+
+    def store(self) -> Store:
+        """The store, or `RunFailed` while its folder is away, as when a disk is not mounted."""
+        data = self._settings.data
+        try:
+            if (data / PUZZLES.name).is_dir():
+                self._had_puzzles = True
+            elif self._had_puzzles:
+                raise RunFailed(f"the folder {data / PUZZLES.name} has disappeared")
+            return Store(data)
+        except OSError as error:
+            raise RunFailed(f"cannot read the data folder {data}: {error.strerror}") from None
 
     def _stamp(self, year: int) -> list[tuple[int, int] | None]:
         """The store only ever replaces a whole file."""
@@ -89,21 +110,26 @@ class ServedDays:
                 stamps.append(None)
         return stamps
 
-    def _read(self, day: date, track: str | None, today: bool, next_at: str) -> ServedDay | None:
-        try:
-            keys = site.day(self._settings.data, day, solutions=not today, future=True, track=track)
-        except BadInput:
-            return None
-        keys = keys | {"open": today, "next_at": next_at}
-        body = json.dumps(keys).encode()
+    def _read(self, day: date, track: str | None, partial: bool, is_open: bool, next_at: str) -> ServedDay:
+        if not (keys := stored_day(self.store(), day, not is_open, track, partial=partial)):
+            where = f" in the track {track!r}" if track else ""
+            raise Refusal("no_puzzle", f"there is no puzzle for {day}{where}")
+        body = json.dumps(keys | {"open": is_open, "next_at": next_at}).encode()
         puzzle = (
             (ListKey(day, track or "", keys["id"]), Challenge.from_id(keys["id"])) if "id" in keys else None
         )
-        return ServedDay(keys, body, f'"{hashlib.blake2b(body, digest_size=12).hexdigest()}"', puzzle)
+        etag = f'"{hashlib.blake2b(body, digest_size=12).hexdigest()}"'
+        return ServedDay(json.loads(body), body, etag, puzzle)
 
     def _index(self, today: date, track: str | None) -> Json:
-        store = Store(self._settings.data)
-        rows = [row for table in (PUZZLES, TRACKS) for row in store.read(table, table.key).to_pylist()]
+        """A damaged file costs only its own days. If it leaves none, that is an error and no empty list."""
+        store = self.store()
+        readers = {table: Reader(store) for table in (PUZZLES, TRACKS)}
+        years = range(1, today.year + 1)
+        rows = [
+            row for table, own in readers.items() for row in own.read(table, table.key, years).to_pylist()
+        ]
         begun = [(row["date"], row.get("track")) for row in rows if row["date"] <= today]
-        tracks = {own for _, own in begun if own}
-        return {"days": sorted(day for day, own in begun if own == track), "tracks": sorted(tracks)}
+        if not (days := sorted(day for day, own in begun if own == track)):
+            readers[TRACKS if track else PUZZLES].raise_damage()
+        return {"days": days, "tracks": sorted({own for _, own in begun if own})}

@@ -2,18 +2,20 @@
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
+from ipaddress import IPv6Address, IPv6Network
 from math import ceil
 
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from pipeline.play.refusals import Refusal
+from pipeline.service.interruptions import InterruptingProtocol
 
 MAX_HEAD = MAX_BODY = 64 * 1024
 
 
-class HeadLimit(HttpToolsProtocol):
+class HeadLimit(InterruptingProtocol):
     """Uvicorn's fast parser, which by itself would collect headers without end."""
 
     _head: int | None = 0  # its bytes so far, or None within a body
@@ -53,6 +55,16 @@ class BodyLimit:
             raise HTTPException(413, f"a body has at most {MAX_BODY:,} bytes")
 
         await self._app(scope, counted if scope["type"] == "http" else receive, send)
+
+
+def network_of(scope: Scope) -> str:
+    """The client's address. With IPv6 it is the /64 network, all of which one household may use."""
+    host: str = scope["client"][0] if scope.get("client") else ""
+    if ":" in host:
+        with suppress(ValueError):
+            address = IPv6Address(host)
+            return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))
+    return host
 
 
 class Rate:

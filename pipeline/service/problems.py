@@ -10,6 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
 from sqlalchemy.exc import IntegrityError
 from starlette.exceptions import HTTPException
+from starlette.routing import compile_path
 
 from engine.errors import BadInput, IllegalMove, NotationError
 from pipeline.database.connection import DatabaseAway
@@ -36,7 +37,9 @@ def problem_response(refusal: Refusal) -> Response:
         "code": refusal.code,
         "detail": refusal.detail,
     }
-    headers = {"Retry-After": str(refusal.retry_after)} if refusal.retry_after else {}
+    headers = {"Cache-Control": "no-store"}
+    if refusal.retry_after:
+        headers["Retry-After"] = str(refusal.retry_after)
     if status == 401:
         headers["WWW-Authenticate"] = "Bearer"
     return Response(json.dumps(keys), status, headers, MEDIA_TYPE)
@@ -55,11 +58,24 @@ def answer_with_problems(app: FastAPI) -> None:
         app.add_exception_handler(kind, _answer)
 
 
-async def _answer(_: Request, error: Exception) -> Response:
+async def _answer(request: Request, error: Exception) -> Response:
     response = problem_response(_refusal(error))
     if isinstance(error, HTTPException):
         response.headers.update(error.headers or {})
+        if error.status_code == 405:
+            response.headers["Allow"] = _allowed_methods(request)
     return response
+
+
+def _allowed_methods(request: Request) -> str:
+    """The router names only the methods of the first route that has the path."""
+    methods: set[str] = set()
+    for path, operations in request.app.openapi()["paths"].items():
+        if compile_path(path)[0].match(request.scope["path"]):
+            methods.update(map(str.upper, operations))
+    if not methods or "GET" in methods:  # what the description leaves out is the page
+        methods |= {"GET", "HEAD"}
+    return ", ".join(sorted(methods))
 
 
 def _refusal(error: Exception) -> Refusal:
@@ -80,13 +96,23 @@ def _refusal(error: Exception) -> Refusal:
             return Refusal("bad_notation", str(error))
         case BadInput():
             return Refusal("invalid", str(error))
-        case IntegrityError():  # every row has a player, who may be erased while a request is under way
+        case IntegrityError() if _lacks_player(error):  # who was erased while the request was under way
             return unknown_token()
+        case IntegrityError():
+            log.error("A change collided with another: %s", str(error.orig).partition("\n")[0])
+            return Refusal("busy", "another request got in the way: send the request again", 1)
         case DatabaseAway():
             return Refusal("database_away", "the database does not answer: send the request again", 5)
         case RunFailed():
             return Refusal("store_unreadable", "the stored puzzles cannot be read", 60)
     return Refusal("internal", "the service has a fault, which its log describes")
+
+
+def _lacks_player(error: IntegrityError) -> bool:
+    """PostgreSQL names the broken constraint. SQLite says only that it is a foreign key."""
+    if details := getattr(error.orig, "diag", None):
+        return details.sqlstate == "23503" and "player" in details.constraint_name
+    return "FOREIGN KEY" in str(error.orig)
 
 
 def _invalid(error: dict[str, Any]) -> Refusal:

@@ -14,7 +14,7 @@ from tests.helpers.command import COMMAND, ROOT
 from tests.helpers.known_puzzle import SOLUTION, THERE_AND_BACK, text
 from tests.helpers.processes import wait_for
 
-KEY = "the-site's-key"
+KEY = "the-site's-key-is-long-enough"
 DAY = date(2027, 3, 27)  # in Berlin, the next one has 23 hours
 NOON = datetime.fromisoformat("2027-03-27T12:00+01:00").timestamp()
 LONG_WAY = "14-16 16-8"

@@ -1,7 +1,7 @@
 """The daily puzzle: the days, legal moves, attempts, hints and the day's list."""
 
 import datetime
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Annotated, Any, TypeVar
 
 from fastapi import APIRouter, Depends, Query, Request, Response
@@ -9,14 +9,13 @@ from fastapi import Path as InPath
 from pydantic import BaseModel, ConfigDict, Field
 
 from engine.speedfrog.mover import hops
-from engine.speedfrog.notation import Move
 from engine.speedfrog.puzzle.attempts import Pond, check, legal_moves, read_moves
-from engine.speedfrog.puzzle.hints import Coach
 from engine.speedfrog.puzzle.puzzle import Challenge
 from pipeline import site
 from pipeline.database import lists
 from pipeline.database.lists import ListKey, Receipt, Submission
 from pipeline.games.speedfrog.results import day_stats
+from pipeline.play.coaching import Coaching
 from pipeline.play.refusals import Refusal, unknown_token
 from pipeline.service.callers import (
     NEEDS_PLAYER,
@@ -196,8 +195,6 @@ async def day_keys(request: Request) -> Response:
     """A day's puzzles. A day to come is 404."""
     found = await service_of(request).days.day(*_day_and_track(request))
     headers = {"ETag": found.etag, "Cache-Control": "no-cache"}
-    if request.headers.get("if-none-match", "").endswith(found.etag):
-        return Response(status_code=304, headers=headers)
     return Response(found.body, headers=headers, media_type="application/json")
 
 
@@ -268,7 +265,7 @@ async def puzzle_hint(
     request: Request, day: When, body: MovesBody, player: Caller, track: Track = None
 ) -> Any:
     """The best next move. On today's puzzle, the player's later attempts stay off the list."""
-    return (await _assist(request, day, track, body, player.id, Coach.hint))._asdict()
+    return (await _assist(request, day, track, body, player.id, Coaching.hint))._asdict()
 
 
 @router.post("/days/{day}/review", response_model=PuzzleReview, openapi_extra=NEEDS_PLAYER)
@@ -276,7 +273,7 @@ async def review(request: Request, day: When, body: MovesBody, player: Caller, t
     """What each move threw away. On today's puzzle, the player's later attempts stay off the list."""
     return {
         "moves": [
-            move._asdict() for move in await _assist(request, day, track, body, player.id, Coach.review)
+            move._asdict() for move in await _assist(request, day, track, body, player.id, Coaching.review)
         ]
     }
 
@@ -320,18 +317,13 @@ async def _assist(
     track: str | None,
     body: MovesBody,
     player: str,
-    ask: Callable[[Coach, list[Move]], T],
+    ask: Callable[..., Awaitable[T]],
 ) -> T:
     """The player is marked before the answer leaves, and only if there is one."""
     service = service_of(request)
     day, key, challenge = await _puzzle(request, when, track, body.id)
     played = legal_moves(challenge, body.moves)
-
-    def coached() -> T:
-        with service.coaches.of(challenge.puzzle) as coach:
-            return ask(coach, played)
-
-    answer = await service.hints.run(coached, client=player)
+    answer = await ask(service.coaching, challenge.puzzle, played, client=player, open_day=day.open)
     if day.open:
         await service.write(lists.note_assist, key, player)
     return answer

@@ -14,9 +14,9 @@ import pytest
 
 from pipeline import site
 from pipeline.games.speedfrog.tables import PUZZLES
+from pipeline.inputs.dates import next_midnight
 from pipeline.jobs.audit import audit
 from pipeline.jobs.dailies import days_from
-from pipeline.jobs.export import next_midnight
 from pipeline.settings import ExportSettings, Settings
 from pipeline.store import files
 from pipeline.store.store import Store
