@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.errors import BadInput
-from pipeline.inputs.text import MB, Cap, lines_of, located, open_text, plain_name
+from pipeline.inputs.text import MAX_LINE, MB, Cap, lines_of, located, open_text, plain_name
 
 MAX_BYTES = 256 * MB
 HEADER_WITHIN = 50  # lines
 _SEPARATORS = ",;\t|"
-MAX_ROW = 2**17  # characters; this is also the limit of the csv module for one cell
+MAX_CELL = 2**17  # characters. The limit of the csv module holds for the whole process, so it stays as it is
 
 
 class Row(NamedTuple):
@@ -68,19 +68,20 @@ def _records(lines: Iterable[str], first: int, separator: str) -> Iterator[tuple
         length = 0
         for line in lines:
             length = length + len(line) if taken else 0
-            if length > MAX_ROW:
+            if length > MAX_LINE:
                 raise csv.Error
             taken.append(line + "\n")
-            # Of a line that is too long for the reader, the start is enough to say whose row it is.
-            line = line[:1000].replace('"', "") if len(line) >= MAX_ROW else line
-            yield unicodedata.normalize("NFC", line) + "\n"
+            yield "\n" if len(line) >= MAX_CELL else unicodedata.normalize("NFC", line) + "\n"
 
     try:
         for cells in csv.reader(fed(), delimiter=separator, skipinitialspace=True):
             if len(taken) > 1 or (cells and cells[-1].endswith("\n")):
                 # A cell may hold line breaks, but a stray quote must not swallow the rows below it.
                 next(csv.reader(taken, delimiter=separator, skipinitialspace=True, strict=True))
-            flaw = "the row is too long" if len(taken[0]) > MAX_ROW else None
+            flaw = None
+            if len(longest := max(taken, key=len)) > MAX_CELL:  # the reader was not given this line
+                cells = taken[0].split(separator)
+                flaw = "the row is too long" if len(longest) > MAX_LINE or '"' in "".join(taken) else None
             if any(cells := [cell.strip() for cell in cells]) or flaw:
                 yield first, cells, flaw
             first += len(taken)
