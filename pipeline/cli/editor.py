@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from engine.errors import BadInput
-from pipeline.cli.options import Config, Data, File, Json, Seed, Track, settings_from
+from pipeline.cli.options import Config, Data, File, Json, Ray, Seed, Track, Workers, settings_from
 from pipeline.cli.output import print_json, say
 from pipeline.cli.puzzle import print_puzzles
 from pipeline.cli.site import find_puzzle
@@ -69,12 +69,14 @@ def veto(
     data: Data = None,
     config: Config = None,
     seed: Seed = None,
+    workers: Workers = None,
+    ray: Ray = None,
     json: Json = False,
 ) -> None:
     """Replace a stored day with another generated puzzle."""
     from pipeline.jobs.editor import veto
 
-    settings = settings_from(config, data=data, seed=seed)
+    settings = settings_from(config, data=data, seed=seed, workers=workers, ray=ray)
     _print_day(veto(settings, settings.day(day), track, reason, force), json)
 
 
@@ -87,6 +89,8 @@ def set_day(
     data: Data = None,
     config: Config = None,
     seed: Seed = None,
+    workers: Workers = None,
+    ray: Ray = None,
     json: Json = False,
 ) -> None:
     """Prove and grade a puzzle made by hand, and store it as a day's."""
@@ -94,7 +98,7 @@ def set_day(
     from pipeline.inputs.text import file_name
     from pipeline.jobs.editor import set_day
 
-    settings = settings_from(config, data=data, seed=seed)
+    settings = settings_from(config, data=data, seed=seed, workers=workers, ray=ray)
     if len(puzzles := read_puzzles(file)) > 1:
         raise BadInput(f"{file_name(file)} holds {len(puzzles):,} puzzles, and a day has one")
     _print_day(set_day(settings, settings.day(day), track, puzzles[0], title, force), json)

@@ -9,10 +9,12 @@ from engine.speedfrog.mover import hops
 from engine.speedfrog.notation import Move, format_move
 from engine.speedfrog.puzzle.attempts import Pond
 from engine.speedfrog.puzzle.puzzle import Challenge
+from pipeline.drawing.caption import wrapped
 from pipeline.drawing.render import Templates
 
 SPACING = 40  # between neighbours
 _RADIUS = 17
+_TITLE_SIZE = 22
 _NOTCH = 13  # degrees to either side
 
 XY = [(round(SPACING * x), round(SPACING * y)) for x, y in map(centre, PADS)]
@@ -56,4 +58,7 @@ def puzzle_svg(challenge: Challenge, title: str, solution: Sequence[Move] = ()) 
     """A picture of a puzzle; with a solution, one pond more for each of its moves."""
     start = Pond.of(challenge.puzzle)
     frames = [(start.after(solution[:n]), move) for n, move in enumerate(solution, start=1)]
-    return render("puzzle.svg", challenge=challenge, title=title, frames=frames)
+    width = 1160 if frames else 580
+    lines = wrapped(title, (width - 40) / _TITLE_SIZE)
+    picture = {"width": width, "lines": lines, "title_size": _TITLE_SIZE}
+    return render("puzzle.svg", challenge=challenge, title=title, frames=frames, **picture)

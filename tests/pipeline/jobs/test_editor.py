@@ -63,7 +63,9 @@ def test_edits_are_recorded_and_outlive_a_night_a_loss_and_an_older_backup(run, 
     other = () if track else ("--track", "kids")
     first, untouched, folder = days(*track), days(*other), data / ("tracks" if track else "puzzles")
     shutil.copytree(folder, tmp_path / "backup")
-    [once], [twice] = (run("puzzle", "veto", DAY, "--reason", why, *track) for why in ("dull", "ugly"))
+    [once], [twice] = (
+        run("puzzle", "veto", DAY, "--reason", why, "--ray", "off", *track) for why in ("dull", "ugly")
+    )
     [by_hand] = run("puzzle", "set", NEXT, "-", "--title", "Für <Ada>", *track, input=BY_HAND)
     assert len({first[0]["id"], once["id"], twice["id"]}) == 3 and twice["family"] == first[0]["family"]
     assert (by_hand["frogs"], by_hand["title"], by_hand["generator"]) == (BY_HAND["frogs"], "Für <Ada>", None)
