@@ -35,7 +35,8 @@ class ClockedPlayer:
 
     def choose(self, position: Position, ply: int) -> Move:
         clock, clan = self._clock, position.to_move
-        bot = replace(self._bot, budget=share_of_clock(1000 * clock.left[clan], 1000 * clock.increment))
+        budget = share_of_clock(1000 * clock.left[clan], 1000 * clock.increment, clock.moves_to_go[clan])
+        bot = replace(self._bot, budget=budget)
         began, worked = time.monotonic(), time.thread_time()
         round = ply // position.rules.clans + 1
         move = choose(bot, position, self._seed, round, self._own_moves.before(position))

@@ -76,7 +76,7 @@ def answers_otherwise(bot: OutsideBot, before: Sequence[str]) -> bool:
 
 def _on_trial(bot: OutsideBot) -> OutsideBot:
     """A long clock would make a long wait for a bot that knows no clocks."""
-    return replace(bot, control=bot.control and _CLOCK)
+    return replace(bot, control=bot.control and _CLOCK._replace(moves=bot.control.moves))
 
 
 def _moves(bot: OutsideBot) -> bool:

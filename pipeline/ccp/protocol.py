@@ -26,7 +26,10 @@ _FIGURES = {
     "score": re.compile(rf"\sscore\s+(?:cp\s+)?({_WHOLE}(?:\.[0-9]{{1,20}})?)\b"),
     "mate": re.compile(r"\sscore\s+mate\s+([-+]?[0-9]{1,9})\b"),
 }
-_MOVES_TO_GO = 25  # the share of its clock that a built-in bot spends on a move
+_KEPT_INFO = 2_000  # lines; a bot may print one for each of its legal moves
+_OTHER_LINE = re.compile(r"\smultipv\s+(?:[2-9]|[1-9][0-9])")
+_BOUND = re.compile(r"\s(?:lower|upper)bound\b")
+_MOVES_TO_GO = 25  # what a built-in bot assumes when its time is for the whole game
 
 
 class Declared(NamedTuple):
@@ -86,12 +89,16 @@ def parse_declared(lines: Iterable[str]) -> tuple[Declared, ...]:
 
 
 def parse_info(lines: Sequence[str], turn: int) -> Info | None:
-    """The last of each figure in a move's `info` lines."""
+    """The last of each figure in a move's `info` lines. The score is the last exact one of the best line."""
     figures: dict[str, str] = {}
-    for line in lines[-100:]:
+    for line in lines[-_KEPT_INFO:]:
         if line.startswith("info "):
             text = line[:2_000].partition(" string ")[0]
             found = {key: match[1] for key, pattern in _FIGURES.items() if (match := pattern.search(text))}
+            if (is_other := _OTHER_LINE.search(text)) or _BOUND.search(text):
+                found = {
+                    key: found[key] for key in found if key == "nodes" or (key == "depth" and not is_other)
+                }
             if "score" in found or "mate" in found:  # either replaces the other
                 figures = {key: value for key, value in figures.items() if key in ("depth", "nodes")}
             figures |= found
@@ -115,12 +122,14 @@ def clock_line(clock: Clock, clan: int) -> str:
     """`w` is clan 0 and `b` is clan 1. With more clans, both are the mover's."""
     times = clock.left if len(clock.left) == 2 else [clock.left[clan]] * 2
     first, second, more = (max(round(1000 * seconds), 0) for seconds in (*times, clock.increment))
-    return f"go wtime {first} btime {second} winc {more} binc {more}"
+    to_go = f" movestogo {clock.moves_to_go[clan]}" if clock.moves_to_go[clan] else ""
+    return f"go wtime {first} btime {second} winc {more} binc {more}{to_go}"
 
 
-def share_of_clock(left: float, increment: float) -> Budget:
+def share_of_clock(left: float, increment: float, moves_to_go: int) -> Budget:
     """What a built-in bot spends on a move, of these milliseconds."""
-    return Budget(movetime=max(int(min(left / _MOVES_TO_GO + 0.8 * increment, left / 2)), 1))
+    share = left / (moves_to_go + 1 if moves_to_go else _MOVES_TO_GO)
+    return Budget(movetime=max(int(min(share + 0.8 * increment, left / 2)), 1))
 
 
 def bestmove_line(move: Move) -> str:
@@ -168,7 +177,7 @@ def _parse_start(words: list[str], rules: Rules) -> tuple[Position, int]:
 def parse_go(line: str, clan: int = 0) -> Budget:
     pairs, own = parse_pairs(line), "wb"[clan % 2]
     if (left := _number(pairs, f"{own}time")) is not None and "movetime" not in pairs:
-        return share_of_clock(left, _number(pairs, f"{own}inc") or 0)
+        return share_of_clock(left, _number(pairs, f"{own}inc") or 0, _number(pairs, "movestogo") or 0)
     if (movetime := _number(pairs, "movetime")) is not None:
         return Budget(movetime=max(movetime, 1))
     nodes = _number(pairs, "nodes")

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from pipeline.rating.sequential import Test
     from pipeline.tournament.compare import Comparison
 
+_KINDS = ("lost both", "lost and drew", "even", "won and drew", "won both")
+
 
 @opt.rule_flags()
 @opt.match_flags
@@ -21,16 +23,28 @@ def compare(
     a: Annotated[str | None, Argument(metavar="A", help="The bot that should be stronger.")] = None,
     b: Annotated[str | None, Argument(metavar="B", help="The bot to beat.")] = None,
     counts: Annotated[
-        str | None, Option(metavar="LL,LD,EVEN,WD,WW", help="Judge these pairs instead of playing.")
+        str | None,
+        Option(
+            metavar="LL,LD,EVEN,WD,WW",
+            help="Play nothing, but judge pairs of games in which A scored 0, ½, 1, 1½ and 2.",
+        ),
     ] = None,
-    elo0: Annotated[float, Option(help="H0: A is at most this much stronger.")] = 0.0,
-    elo1: Annotated[float, Option(help="H1: A is at least this much stronger.")] = 5.0,
-    model: Annotated[str, Option(metavar="logistic|normalized", help="Their kind of Elo.")] = "logistic",
+    elo0: Annotated[float, Option(help="Hypothesis H0: A leads by at most this Elo.")] = 0.0,
+    elo1: Annotated[float, Option(help="Hypothesis H1: A leads by at least this Elo.")] = 5.0,
+    model: Annotated[
+        str, Option(metavar="logistic|normalized", help="The kind of Elo in --elo0 and --elo1.")
+    ] = "logistic",
     alpha: Annotated[float, Option(help="The chance of a wrong H1.")] = 0.05,
     beta: Annotated[float, Option(help="The chance of a wrong H0.")] = 0.05,
-    max_games: Annotated[int, Option(min=2, max=20_000_000, help="Then it is undecided.")] = 10_000,
+    max_games: Annotated[
+        int, Option(min=2, max=20_000_000, help="After this many games, the test ends undecided.")
+    ] = 10_000,
     name: Annotated[
-        str | None, Option(metavar="TEXT", help="Store the games and the verdict. Run again, it resumes.")
+        str | None,
+        Option(
+            metavar="TEXT",
+            help="Store the games and the verdict under this name. The same name resumes the test.",
+        ),
     ] = None,
     game: opt.GameName = "speedfrog",
     *,
@@ -82,7 +96,7 @@ def _parse_counts(text: str) -> tuple[int, ...]:
 
 def _print_verdict(result: "Comparison", test: "Test") -> None:
     now = result.judgement
-    counts = ",".join(map(str, result.counts))
+    counts = ", ".join(f"{kind} {count:,}" for kind, count in zip(_KINDS, result.counts, strict=True))
     meaning = {
         "H1": f"A is more than {test.elo0:g} Elo stronger",
         "H0": f"A is not {test.elo1:g} Elo stronger",
@@ -91,7 +105,8 @@ def _print_verdict(result: "Comparison", test: "Test") -> None:
     caveat = " But this rests on forfeits or late moves, not on play." * result.rests_on_forfeits
     say(f"{now.verdict}: {meaning[now.verdict]}.{caveat}")
     say(f"Elo {now.elo:+.1f} (95%: {now.elo_low:+.1f} to {now.elo_high:+.1f}), LOS {now.los:.1%}")
-    say(f"LLR {now.llr:.2f} ({now.lower:.2f}, {now.upper:.2f}) after {now.pairs:,} pairs: {counts}")
+    say(f"LLR {now.llr:.2f} ({now.lower:.2f}, {now.upper:.2f}) after {now.pairs:,} pairs of games")
+    say(f"A's pairs: {counts} (--counts {','.join(map(str, result.counts))})")
     for fault, count in result.faults.items():
         say(f"Faults of {fault} {count:,}")
     for bot, count in result.late_moves.items():

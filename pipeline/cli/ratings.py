@@ -70,6 +70,9 @@ def ratings(
 
 def print_pool(pool: "Pool", json: bool, brief: bool = False, whole: "Pool | None" = None) -> None:
     """If `pool` is one tournament's part, its ratings are those of the `whole`."""
+    from pipeline.games.labels import with_shown_names
+
+    pool = pool if json else with_shown_names(pool)
     rows, whole = pool.standings, whole or pool
     groups: dict[int, list[str]] = {}
     for row in rows:

@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import asdict, replace
+from itertools import islice
 
 from pipeline.jobs.plans import make_plan, prepared
 from pipeline.jobs.tournament import claim_of
@@ -31,15 +32,18 @@ def run_comparison(
 ) -> Comparison:
     # The name has no part in the seed, so a test that is run again with one stores the very same games.
     plan, result = prepared(make_plan("compare", bots, asked, settings.seed)), Comparison(test)
+    # An opening that came round again would count as new evidence, though most bots only repeat its games.
+    max_pairs = min(max_games // 2, len(plan.book) or max_games)
     if name is None:
         with Executor(settings.ray, settings.workers) as executor:
-            compare(executor, plan, result, max_games // 2)
+            compare(executor, plan, result, max_pairs)
     else:
         plan = resumed(Store(settings.data), replace(plan, name=name, test=str(test)))
-        _compare_and_store(settings, plan, result, max_games // 2)
-    if 0 < len(plan.book) < result.judgement.pairs:
+        _compare_and_store(settings, plan, result, max_pairs)
+    if not result.decided and 0 < len(plan.book) <= result.judgement.pairs:
         log.warning(
-            "The book's %d openings came round again. Bots that repeat their games make the test too sure.",
+            "The test has played every opening of the book (%d), and each counts only once."
+            " For a verdict, give a larger book or leave out --book.",
             len(plan.book),
         )
     return result
@@ -48,7 +52,8 @@ def run_comparison(
 def _compare_and_store(settings: Settings, plan: Plan, result: Comparison, max_pairs: int) -> None:
     day = settings.day()
     with working("compare", settings, day, claim_of(plan), comparison=plan.name) as (writer, executor):
-        for pair in pairs_of(plan, stored_seats(writer, plan.name, PAIR_COLUMNS)):
+        stored = pairs_of(plan, stored_seats(writer, plan.name, PAIR_COLUMNS))
+        for pair in islice(stored, len(plan.book) or None):
             result.add(pair)
         if done := result.judgement.pairs:
             log.info("The test %r has %d pairs stored.", plan.name, done)

@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 from engine.errors import BadInput, unknown
 from engine.rng import derive
 from pipeline.games import pgn
+from pipeline.games.labels import shown_name
 from pipeline.games.stored import StoredGame
 from pipeline.inputs.overwrite import check_replaceable
 from pipeline.rating.pools import labels_of, usual_name
@@ -109,16 +110,18 @@ def write_games(reader: Reader, wanted: Selection, out: Path | BinaryIO) -> int:
     """Write the games as text, and count them. A file is put in place whole."""
     if isinstance(out, Path):
         check_replaceable(out, "a file of games", pgn.START)
-    names: dict[str, set[str]] = {}  # by identity
+    names: dict[tuple[str, str], set[str]] = {}  # by game and identity
     pools, count = set(), 0
     for game in find_games(reader, wanted, moves=False):
         pools.add(game.row["pool"])
         count += 1
         for seat in game.seats:
-            names.setdefault(seat["identity"], set()).add(seat["bot"])
+            names.setdefault((game.row["game"], seat["identity"]), set()).add(seat["bot"])
     if len(pools) > 1:
         log.warning("These games are of %d rule sets, which a rating of the file would mix.", len(pools))
-    labels = labels_of({identity: usual_name(typed) for identity, typed in names.items()})
+    labels = labels_of(
+        {bot: shown_name(game, usual_name(typed), bot) for (game, bot), typed in names.items()}
+    )
     begun = {
         row["tournament"]: row for row in reader.read(TOURNAMENTS, ["date", "tournament", "seed"]).to_pylist()
     }

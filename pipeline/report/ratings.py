@@ -10,6 +10,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from pipeline.drawing.charts import SERIES
+from pipeline.games.labels import with_shown_names
 from pipeline.games.registry import GAMES, plugin
 from pipeline.rating.pools import Pool, Standing
 from pipeline.report import charts
@@ -38,7 +39,7 @@ def view_pools(reader: Reader, pools: Sequence[Pool], played: dict[str, date]) -
     recent = sorted(pools, key=lambda pool: (played.get(pool.name, date.min), pool.games), reverse=True)
     order, views = {name: place for place, name in enumerate(GAMES)}, []
     charted = sorted(recent[:MAX_CHARTED], key=lambda pool: (order.get(pool.game, len(order)), -pool.games))
-    for place, pool in enumerate(charted + recent[MAX_CHARTED:]):
+    for place, pool in enumerate(map(with_shown_names, charted + recent[MAX_CHARTED:])):
         with reader.trying(f"The pool {pool.name}"):
             best, now, nights, bounded = pool.standings[:MAX_BOTS], None, None, False
             if place < MAX_CHARTED:

@@ -25,9 +25,9 @@ class Cost(NamedTuple):
 
 def cost_of(bot: Bot) -> Cost:
     if isinstance(bot, ClockedBot):
-        return Cost(_SEAT + bot.control.seconds, bot.control.increment)
+        return Cost(_SEAT + bot.control.seconds, bot.control.gain)
     if isinstance(bot, OutsideBot):
-        clock, increment = bot.control or (0.0, 0.0)
+        clock, increment = (bot.control.seconds, bot.control.gain) if bot.control else (0.0, 0.0)
         return Cost(_SEAT + _PROCESS + clock, _ANSWER + increment + _seconds(bot.budget, _LEARNED_NODE))
     if isinstance(bot, BuiltInBot) and bot.budget:
         return Cost(_SEAT, _SEARCH + _seconds(bot.budget, _LEARNED_NODE if bot.learned else _PLAIN_NODE))

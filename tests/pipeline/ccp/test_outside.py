@@ -244,6 +244,21 @@ def test_the_clock_adds_the_increment_and_runs_out():
     assert late.fault == "timeout" and "clock ran out" in late.fault_detail and ":tc=1.2+0" in late.identity
 
 
+def test_a_clock_for_a_number_of_moves_is_filled_again():
+    assert [str(TimeControl.parse(text)) for text in ("40/60", "40/1:30+0.5")] == ["40/60+0", "40/90+0.5"]
+    clock, lines = Clock(TimeControl.parse("2/6"), 2), []
+    for _ in range(3):
+        lines.append(protocol.clock_line(clock, 0))
+        clock.charge(0, 1)
+    assert lines == [
+        f"go wtime {left} btime 6000 winc 0 binc 0 movestogo {moves}"
+        for left, moves in [(6000, 2), (5000, 1), (10000, 2)]
+    ]
+    assert [protocol.parse_go(line).movetime for line in lines] == [2000, 2500, 3333]
+    fine = first_game(outside("fine"), "greedy", tc="40/60")[1]["fine"]
+    assert not fine.fault and fine.identity.endswith(":tc=40/60+0")
+
+
 def test_a_built_in_bot_plays_on_the_clock_unless_it_has_a_budget(monkeypatch):
     budgets, choose = [], clocked.choose
     monkeypatch.setattr(
@@ -262,6 +277,13 @@ def test_a_built_in_bot_plays_on_the_clock_unless_it_has_a_budget(monkeypatch):
         (["info depth 3 seldepth 9 nodes 70 score cp -42 pv 4-15"], (3, 70, -42, None)),
         (["info depth 1 score cp 5 nodes 7", "info depth 2 score mate 3"], (2, 7, None, 3)),
         (["info score 0.17 string depth 9", "info nodes " + "9" * 30], (None, None, 0.17, None)),
+        (
+            ["info depth 4 multipv 1 score cp 40", "info depth 3 multipv 2 score cp -220 nodes 9"],
+            (4, 9, 40, None),
+        ),
+        ([f"info multipv {line} score mate {line}" for line in range(1, 150)], (None, None, None, 1)),
+        (["info depth 4 score cp 40", "info depth 5 score cp 90 lowerbound"], (5, None, 40, None)),
+        (["info depth 2 score upperbound cp 7", "info score mate 2 upperbound"], (2, None, None, None)),
     ],
 )
 def test_info_lines(lines, figures):

@@ -5,6 +5,7 @@ import json
 import shutil
 from dataclasses import replace
 
+import chess.pgn
 import pytest
 
 from engine.errors import BadInput
@@ -16,12 +17,14 @@ from pipeline.jobs import work
 from pipeline.jobs.audit import audit
 from pipeline.jobs.compare import run_comparison
 from pipeline.jobs.games import Selection, find_games, write_games
+from pipeline.jobs.plans import make_plan, prepared
 from pipeline.jobs.tournament import run_tournament
 from pipeline.jobs.tune import run_tuning
 from pipeline.rating.pools import rate_pools, rate_results
 from pipeline.rating.results_file import read_results
 from pipeline.rating.sequential import Test
 from pipeline.report.pages import write_report
+from pipeline.report.ratings import view_pools
 from pipeline.runtime.executor import Executor
 from pipeline.settings import MatchSettings, Settings, TournamentSettings
 from pipeline.store.reader import Reader
@@ -157,6 +160,53 @@ def test_games_as_text_are_rated_like_the_stored_ones(tmp_path, rules):
     ]
     with pytest.raises(BadInput, match="not overwritten"):
         write_games(reader, Selection(), tmp_path / "format")
+
+
+@pytest.mark.parametrize("clans", [2, 3])
+def test_games_as_text_follow_the_standard_and_count_once_if_joined(tmp_path, caplog, clans):
+    tournament(tmp_path, "greedy", "random", clans=clans)
+    count = write_games(Reader(Store(tmp_path)), Selection(), file := tmp_path / "games.pgn")
+    text = file.read_text()
+    with file.open() as stream:
+        headers = list(iter(lambda: chess.pgn.read_headers(stream), None))
+    assert len(headers) == count and max(len(line) for line in text.splitlines() if line[:1] != "[") < 80
+    for tags in headers:
+        assert list(tags)[:7] == list(chess.pgn.TAG_ROSTER) and "setup" not in map(str.lower, tags)
+        assert tags["Termination"] in ("normal", "adjudication")
+    assert text.count('[Site "?"]') == count
+    once = read_results(file)
+    # Earlier releases wrote the same games with other tags.
+    older = text.replace('[Site "?"]\n', "").replace("[Opening ", "[Setup ").replace('[White "?"]\n', "")
+    file.write_text(older + text)
+    assert read_results(file).places.tolist() == once.places.tolist() and f"twice: {count}." in caplog.text
+
+
+@pytest.mark.parametrize("name", [None, "t"])
+def test_an_opening_of_a_book_counts_once_in_a_test(tmp_path, caplog, name):
+    (book := tmp_path / "book").write_text("6-14 111-102\n" * 30)
+    for _ in range(2):
+        result = compare(tmp_path, "easy", "random", name, book=book).judgement
+        assert (result.verdict, result.pairs) == ("undecided", 1) and "a larger book" in caplog.text
+
+
+def test_the_counts_of_a_test_are_labelled(speedfrog):
+    printed = speedfrog("compare", "--counts", "2,3,13,1,12").stdout
+    assert "lost both 2, lost and drew 3, even 13, won and drew 1, won both 12" in printed
+
+
+def test_a_label_shows_a_changed_budget_and_bots_that_play_alike_are_named(speedfrog, tmp_path, caplog):
+    bots = [word for bot in ("greedy", "easy", "medium", "easy:nodes=3") for word in ("--bot", bot)]
+    run = speedfrog("tournament", "--name", "t", "--nodes", 500, *bots, "--openings", 1, "--ray", "off")
+    assert "The bots easy and medium play alike" in run.stderr
+    labels = {"greedy", "easy:nodes=500", "medium", "easy:nodes=3"}
+    assert labels <= set(run.stdout.split()) and "easy" not in run.stdout.split()
+    reader = Reader(Store(tmp_path / "data"))
+    (view,) = view_pools(reader, rate_pools(reader.store, "greedy"), {})
+    write_games(reader, Selection(), file := tmp_path / "games.pgn")
+    assert set(view.pool.labels.values()) == set(read_results(file).bots) == labels
+    for budget, alike in (({}, False), ({"tc": "1"}, True)):
+        prepared(make_plan("t", ["easy", "medium"], MatchSettings(**budget), None))
+        assert ("play alike" in caplog.text) == alike
 
 
 def test_options_a_book_and_logs_reach_the_games(tmp_path):
