@@ -41,6 +41,11 @@ def dailies(tracks: Iterable[str] = ()) -> list[Daily]:
     return own + [track for name in tracks for daily in own if (track := daily.track(name))]
 
 
+def daily_tables() -> list[Table]:
+    """Those of the daily puzzles. A game's tracks share one table, whatever their names."""
+    return [daily.table for daily in dailies(["any"])]
+
+
 def yearly_tables() -> list[Table]:
     """Every table but those of the tournaments' games."""
     return [*game_tables(), *YEARLY, SOLOS]

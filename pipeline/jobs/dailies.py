@@ -7,9 +7,11 @@ from datetime import date, timedelta
 from pipeline.games.plugin import Daily
 from pipeline.games.registry import dailies
 from pipeline.games.secret import secret_of, secret_problem
+from pipeline.jobs.recovery import DaysLost, recorded_days
 from pipeline.jobs.work import working
 from pipeline.runtime.executor import Executor
 from pipeline.settings import Settings
+from pipeline.store.spares import sync_spares
 from pipeline.store.store import Writer
 
 log = logging.getLogger(__name__)
@@ -26,14 +28,22 @@ def generate_days(settings: Settings, days: Sequence[date], track: str | None) -
 def fill(
     writer: Writer, executor: Executor, daily: Daily, days: Sequence[date], settings: Settings
 ) -> list[date]:
-    """Generate those of `days` that are not stored, in their order, and return them."""
-    daily.restore(writer, days)
-    stored = daily.days(writer, sorted({day.year for day in days}))
-    if missing := [day for day in days if day not in stored]:
-        daily.add(writer, executor, missing, settings.seed or secret_of(writer), settings)
-    elif not settings.seed and (problem := secret_problem(writer)):
-        log.warning("No new %s can be made: %s", daily.name, problem)
-    return missing
+    """Generate those of `days` that were never stored, in their order, and return them."""
+    try:
+        daily.restore(writer, days)
+        years = sorted({day.year for day in days})
+        recorded = recorded_days(writer, daily, years)  # first, as another run may be storing days
+        stored = daily.days(writer, years)
+        lost = recorded.intersection(days) - stored
+        if new := [day for day in days if day not in stored and day not in lost]:
+            daily.add(writer, executor, new, settings.seed or secret_of(writer), settings)
+        elif not settings.seed and (problem := secret_problem(writer)):
+            log.warning("No new %s can be made: %s", daily.name, problem)
+    finally:
+        sync_spares(writer, daily.table)
+    if lost:
+        raise DaysLost(daily, sorted(lost))
+    return new
 
 
 def days_from(first: date, count: int) -> list[date]:

@@ -6,6 +6,7 @@ from datetime import date
 from typing import Any
 
 from pipeline.games.registry import yearly_tables
+from pipeline.jobs.recovery import recover_days
 from pipeline.runtime.executor import Executor
 from pipeline.settings import Settings
 from pipeline.store.runs import recorded
@@ -30,6 +31,7 @@ def recording(
     """`working`, without the workers."""
     resolved = settings.model_dump(mode="json") | {"seeded": settings.seed is not None} | asked
     with Store(settings.data).writing(command) as writer, writer.claim(claim) if claim else nullcontext():
+        recover_days(writer)
         tidy(writer, yearly_tables())
         with recorded(writer, command, day, resolved):
             yield writer

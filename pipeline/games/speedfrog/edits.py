@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime
 
 from pipeline.games.speedfrog.daily import row_of, stored_puzzles, table_of
 from pipeline.games.speedfrog.tables import EDITS, PUZZLE_COLUMNS
+from pipeline.store.spares import sync_spares
 from pipeline.store.store import Row, Writer
 
 
@@ -17,6 +18,7 @@ def replace_day(writer: Writer, row: Row, kind: str, reason: str | None) -> None
     replacement = {name: row[name] for name in PUZZLE_COLUMNS}
     writer.add(EDITS, [row_of(day, track, replaced) | about | {"replacement": replacement}])
     writer.replace(table := table_of(track), [row], by=table.key)
+    sync_spares(writer, table)
 
 
 def restore_edits(writer: Writer, days: Sequence[date], track: str | None) -> None:

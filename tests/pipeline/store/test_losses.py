@@ -182,11 +182,14 @@ def test_a_damaged_volume_costs_only_its_games_and_can_be_given_up(nights, name)
 
 def test_lost_days_stay_named_until_they_are_made_again(nights):
     nights.run(ahead=-10)
-    shutil.rmtree(nights.data / "sudokus")
+    for name in "sudokus", "spares":
+        shutil.rmtree(nights.data / name)
     nights.run(ahead=10)
     assert "has lost" in nights.problems()
-    nights.run(ahead=-10)
-    assert nights.audit() == ""
+    with pytest.raises(RunFailed, match="are lost and cannot be recovered"):
+        nights.run(ahead=-10)
+    accept_losses(nights.settings)
+    assert len(nights.run(ahead=-10).new_days["sudokus"]) == 4 and nights.audit() == ""
 
 
 def test_a_damaged_year_costs_only_that_year(tmp_path):
