@@ -1,13 +1,16 @@
 """Reads and replays everything that is stored, and names what is wrong. It changes nothing."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import groupby
+from functools import reduce
+from itertools import groupby, islice
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from engine.errors import BadInput
 from engine.speedfrog.scoring import after_undos
@@ -15,14 +18,18 @@ from pipeline.errors import MALFORMED, RunFailed
 from pipeline.games.plugin import RowCheck
 from pipeline.games.registry import game_tables, stored_game, yearly_tables
 from pipeline.runtime.progress import progress
-from pipeline.store.files import Lost
+from pipeline.store.files import Lost, each_row, read_batches
 from pipeline.store.games import gameless_tournaments, read_whole_volume, volumes
+from pipeline.store.manifest import complete_keys
 from pipeline.store.reader import Reader
 from pipeline.store.runs import read_runs
 from pipeline.store.schemas import MATCHES, RATINGS, SEATS, SOLOS, Table
 from pipeline.store.store import Row, Store
-from pipeline.store.upkeep import read_whole_file, stray_files
+from pipeline.store.upkeep import stray_files
+from pipeline.store.volumes import year_of
 from pipeline.tournament.rows import to_record
+
+_NAMED = 1_000  # problems of one file
 
 
 @dataclass
@@ -36,8 +43,7 @@ def audit(store: Store, prove: bool = False) -> Audit:
     result = Audit(problems=list(stray_files(store, [*yearly_tables(), MATCHES, SEATS])))
     checks: dict[Table, RowCheck] = game_tables() | {SOLOS: _solo_faults}
     for table in yearly_tables():
-        for file in store.expected_files(table):
-            result.problems += _check_year(file, table, checks.get(table), prove, result.checked)
+        result.problems += _check_table(store, table, checks.get(table), prove, result.checked)
     numbers: dict[str, list[np.ndarray]] = {}
     names = volumes(store)
     with progress("volumes of games", len(names)) as advance:
@@ -64,28 +70,65 @@ def _lost_tournaments(reader: Reader) -> Iterator[str]:
             yield str(Lost(reader.store.folder / MATCHES.name, f"the games of {name!r}"))
 
 
-def _check_year(
-    file: Path, table: Table, faults: RowCheck | None, prove: bool, checked: Counter[str]
+def _check_table(
+    store: Store, table: Table, faults: RowCheck | None, prove: bool, checked: Counter[str]
 ) -> Iterator[str]:
-    try:
-        rows = read_whole_file(file, table).to_pylist()
-    except RunFailed as error:
-        yield str(error)
-        return
-    checked[table.name] += len(rows)
-    if any(row["date"] is None or file.name != f"{row['date'].year}.parquet" for row in rows):
-        yield f"{file} holds rows that belong in another year's file"
-    keys = [", ".join(str(row[column]) for column in table.key) for row in rows]
-    yield from (f"{file}: {key} is stored {n} times" for key, n in Counter(keys).items() if n > 1)
-    if faults is None:
-        return
-    with progress(f"{table.name} of {file.stem}", len(rows)) as advance:
-        for key, row in zip(keys, rows, strict=True):
+    for _, files in groupby(store.expected_files(table), year_of):
+        keys = {}
+        for file in files:
             try:
-                yield from (f"{file}: {key}: {fault}" for fault in faults(row, prove))
-            except MALFORMED as error:
-                yield f"{file}: {key}: {error}"
-            advance(1)
+                keys[file] = complete_keys(file, table)
+                if file.exists():
+                    yield from _first(file, _check_file(file, table, faults, prove, len(keys[file])))
+                checked[table.name] += len(keys[file])
+            except RunFailed as error:
+                yield str(error)
+        if keys:
+            year = pa.concat_tables(keys.values())
+            place = next(iter(keys)) if len(keys) == 1 else store.folder / table.name
+            yield from _first(place, _doubled(year.select(table.key)))
+            if "game_id" in year.column_names:
+                yield from _first(place, _doubled(year.select(["game_id"]).drop_null()))
+
+
+def _check_file(file: Path, table: Table, faults: RowCheck | None, prove: bool, count: int) -> Iterator[str]:
+    misplaced = False
+    with progress(f"{table.name} of {file.stem}", count) as advance:
+        for rows in read_batches(file, table):
+            misplaced |= pc.year(rows["date"]).unique().to_pylist() != [year_of(file)]
+            if faults is None:
+                continue
+            for row in each_row(rows):
+                try:
+                    yield from (f"{_key(row, table.key)}: {fault}" for fault in faults(row, prove))
+                except MALFORMED as error:
+                    yield f"{_key(row, table.key)}: {error}"
+                advance(1)
+    if misplaced:
+        yield "it holds rows that belong in another year's file"
+
+
+def _doubled(keys: pa.Table) -> Iterator[str]:
+    """Sorting takes far less memory than a hash table would."""
+    keys = keys.sort_by([(column, "ascending") for column in keys.column_names])
+    if len(keys) > 1:
+        pairs = zip(keys[1:].columns, keys[:-1].columns, strict=True)
+        same = reduce(
+            pc.and_, (pc.or_kleene(pc.equal(a, b), pc.and_(a.is_null(), b.is_null())) for a, b in pairs)
+        )
+        for key, repeats in groupby(_key(row, keys.column_names) for row in each_row(keys[1:].filter(same))):
+            yield f"{key} is stored {len(list(repeats)) + 1} times"
+
+
+def _first(place: Path, problems: Iterator[str]) -> Iterator[str]:
+    """A file with a million wrong rows must not fill the memory, or the screen."""
+    yield from (f"{place}: {problem}" for problem in islice(problems, _NAMED))
+    if more := sum(1 for _ in problems):
+        yield f"{place}: there are {more:,} more problems"
+
+
+def _key(row: Row, columns: Sequence[str]) -> str:
+    return ", ".join(str(row[column]) for column in columns)
 
 
 def _check_volume(store: Store, volume: str, numbers: dict[str, list[np.ndarray]]) -> Iterator[str]:
@@ -97,7 +140,7 @@ def _check_volume(store: Store, volume: str, numbers: dict[str, list[np.ndarray]
     for tournament, games in matches.select(MATCHES.key).to_pandas().groupby("tournament"):
         numbers.setdefault(tournament, []).append(games["number"].to_numpy())
     by_game = {name: list(rows) for name, rows in groupby(seats.to_pylist(), lambda seat: seat["match_id"])}
-    for match in (row for batch in matches.to_batches(500) for row in batch.to_pylist()):
+    for match in each_row(matches):
         try:
             _replay(match, by_game[match["match_id"]])
         except MALFORMED as error:

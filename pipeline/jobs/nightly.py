@@ -14,6 +14,7 @@ from pipeline.errors import RunFailed, signals_received
 from pipeline.games.plugin import Daily
 from pipeline.games.registry import dailies
 from pipeline.jobs.dailies import days_from, fill
+from pipeline.jobs.erase import apply_erasures
 from pipeline.jobs.export import export_days, which_solutions
 from pipeline.jobs.plans import prepared
 from pipeline.jobs.tournament import claim_of, plan_tournament, play_missing, rate
@@ -94,6 +95,8 @@ def _take_steps(writer: Writer, executor: Executor, settings: Settings, night: N
     if has_database(settings):
         with _step(night, "the service's results"):
             night.copied = _copy_results(writer, settings, max(day, settings.day()))
+    with _step(night, "erasures"):  # restored files may hold erased players again
+        apply_erasures(writer)
     for tournament in settings.tournaments:
         with _step(night, f"tournament {tournament.name}"):
             plan = prepared(plan_tournament(tournament, settings.seed, f"{tournament.name}-{day}"))

@@ -12,7 +12,7 @@ from pipeline.games.stored import StoredGame
 from pipeline.rating.pools import Pool
 from pipeline.store.games import readable_volumes, volumes
 from pipeline.store.reader import Reader
-from pipeline.store.schemas import SOLOS
+from pipeline.store.solos import terminal_games
 
 MAX_GAMES = 12  # unless more are needed to show every pool
 _VOLUMES = 2  # the last may have only just begun
@@ -31,8 +31,7 @@ def pick_games(reader: Reader, pools: Sequence[Pool], played: dict[str, date]) -
     with reader.trying("The games"):
         games += _bots_games(reader, pools, played)
     # The service's players stay out of the report, where erasing them would not reach.
-    solos = (solos := reader.read(SOLOS)).filter(solos["player_id"].is_null())
-    games += [("Solo game", StoredGame(row, row["seats"])) for row in solos[-_SOLOS:].to_pylist()]
+    games += [("Solo game", StoredGame(row, row["seats"])) for row in terminal_games(reader, _SOLOS)]
     picks = []
     for why, game in games:
         with reader.trying(f"The game {game.row['match_id']}"):

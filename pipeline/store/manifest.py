@@ -30,7 +30,8 @@ def recorded_keys(file: Path, table: Table) -> pa.Table:
 def record(file: Path, table: Table, rows: pa.Table) -> None:
     with suppress(Damaged):  # `status` names it, and it must not hold up tomorrow's puzzle
         known = recorded_keys(file, table)
-        if len(new := without(rows.select(table.key), known, table.key)) or not manifest_of(file).exists():
+        new = without(rows.select(known.column_names), known, table.key)
+        if len(new) or not manifest_of(file).exists():
             reset(file, table, pa.concat_tables([known, new]))
 
 
@@ -43,7 +44,18 @@ def forget(file: Path, table: Table, rows: pa.Table) -> None:
 def reset(file: Path, table: Table, rows: pa.Table) -> None:
     """Record just these rows."""
     make_folder(manifest_of(file).parent)
-    write_rows(manifest_of(file), table.keys, rows.select(table.key))
+    write_rows(manifest_of(file), table.keys, rows.select(table.keys.schema.names))
+
+
+def complete_keys(file: Path, table: Table) -> pa.Table:
+    """The keys of a file's rows. Raises `Lost` if any that were recorded are missing."""
+    expected = recorded_keys(file, table)
+    keys = read_rows(file, table.keys) if file.exists() else no_rows(table.keys)
+    if len(missing := without(expected, keys, table.key)):
+        # An erasure may have removed them on purpose since we read the manifest.
+        forgotten = without(missing, recorded_keys(file, table), table.key)
+        check_complete(file, table, missing, forgotten)
+    return keys
 
 
 def check_complete(file: Path, table: Table, expected: pa.Table, rows: pa.Table, noun: str = "row") -> None:

@@ -1,14 +1,15 @@
 """Reading past damage: a file that cannot be read is left out and named, and costs nothing else."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from pipeline.errors import MALFORMED, RunFailed
-from pipeline.store.files import no_rows, read_rows
+from pipeline.store.files import Ranges, no_rows, read_batches, read_rows
 from pipeline.store.schemas import Table
 from pipeline.store.store import Row, Store
 
@@ -36,6 +37,29 @@ class Reader:
             with self.trying(str(file)):
                 parts.append(read_rows(file, table, columns))
         return pa.concat_tables([no_rows(table).select(columns or table.schema.names), *parts])
+
+    def batches(
+        self, table: Table, columns: Sequence[str] | None = None, within: Ranges | None = None
+    ) -> Iterator[pa.Table]:
+        """Like `read`, for a table that may be too large for memory."""
+        first, last = (within or {}).get("date", (date.min, date.max))
+        for file in self.store.files(table, range(first.year, last.year + 1)):
+            with self.trying(str(file)):
+                yield from read_batches(file, table, columns, within)
+
+    def latest(
+        self, table: Table, files: Sequence[Path], count: int, keep: Callable[[pa.Table], pa.Table]
+    ) -> list[Row]:
+        """The last `count` rows that `keep` leaves. Older files are read only if the newer have too few."""
+        found: list[Row] = []
+        for file in reversed(files):
+            own: list[Row] = []
+            with self.trying(str(file)):
+                for rows in map(keep, read_batches(file, table)):
+                    own = (own + rows[-count:].to_pylist())[-count:]
+            if len(found := own + found) >= count:
+                break
+        return found[-count:]
 
     def raise_damage(self) -> None:
         if self.damage:

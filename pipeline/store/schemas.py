@@ -5,11 +5,11 @@ needs a higher `FORMAT` and a migration.
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pyarrow as pa
 
-FORMAT = 1
+FORMAT = 2
 
 PADS = pa.list_(pa.int16())
 PATHS = pa.list_(PADS)
@@ -22,20 +22,27 @@ class Table:
     name: str
     key: tuple[str, ...]  # no two rows agree in these columns, and a file is sorted by them
     schema: pa.Schema
+    split: bool = False  # whether a year's rows go on in a further file when one is full: see `volumes`
 
     def owns(self, file_name: str) -> bool:
-        """Whether the store would name a file so: a year, or a volume's number. Nothing else is data."""
-        digits = 4 if "date" in self.schema.names else 6
-        return bool(re.fullmatch(rf"[0-9]{{{digits}}}\.parquet", file_name))
+        """Whether the store gives its files such names: a year, a volume's number, or both."""
+        stem = "[0-9]{4}" if "date" in self.schema.names else "[0-9]{6}"
+        return bool(re.fullmatch(stem + "(_[0-9]{4})?" * self.split + r"\.parquet", file_name))
 
     @property
     def keys(self) -> "Table":
-        """The table of its key columns alone."""
-        return Table(self.name, self.key, pa.schema([self.schema.field(name) for name in self.key]))
+        """The columns that identify a row: its key, and the service's id if it is a solo game."""
+        fields = [field for field in self.schema if field.name == "game_id"]
+        return Table(self.name, self.key, pa.schema([*map(self.schema.field, self.key), *fields]))
 
 
 def define(name: str, key: tuple[str, ...], /, **columns: pa.DataType) -> Table:
     return Table(name, key, pa.schema(columns.items()))
+
+
+def define_split(name: str, key: tuple[str, ...], /, **columns: pa.DataType) -> Table:
+    """For what the players do, which can be millions of rows a year."""
+    return replace(define(name, key, **columns), split=True)
 
 
 TOURNAMENTS = define(
@@ -148,7 +155,7 @@ SELF_PLAY = define(
 GAME_COLUMNS = ["game", "pool", "rules", "setup", "starter", "seed", "moves", "rounds", "end_reason"]
 CONDUCT_COLUMNS = ["fault_detail", "late_moves", "info"]  # only tournaments keep these
 SEAT_COLUMNS = [n for n in SEATS.schema.names if n not in ("match_id", *MATCHES.key, *CONDUCT_COLUMNS)]
-SOLOS = define(
+SOLOS = define_split(
     "solos",
     ("date", "number"),
     date=DATE,
@@ -166,7 +173,9 @@ SOLOS = define(
     **{name: MATCHES.schema.field(name).type for name in GAME_COLUMNS},
     seats=pa.list_(pa.struct([SEATS.schema.field(name) for name in SEAT_COLUMNS])),
 )
+ERASURES = define("erasures", ("player_id",), date=DATE, player_id=TEXT)
+HIDDEN = define("hidden", ("player_id",), player_id=TEXT)  # one file, which mirrors the database
 
 # One file for each year of the `date` column. Games lie in numbered files instead.
-YEARLY = (TOURNAMENTS, RATINGS, COMPARISONS, TUNINGS, RUNS)
+YEARLY = (TOURNAMENTS, RATINGS, COMPARISONS, TUNINGS, RUNS, ERASURES)
 TABLES = (*YEARLY, SOLOS, MATCHES, SEATS)

@@ -5,16 +5,20 @@ It lies apart from the bots' games, so no rating sees it. It is written without 
 
 import os
 from collections.abc import Sequence
-from functools import partial
+from datetime import date
+from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from engine.errors import BadInput
 from pipeline.errors import RunFailed
+from pipeline.store import volumes
+from pipeline.store.files import has_nulls, no_rows
 from pipeline.store.folders import held
+from pipeline.store.players import find_row
 from pipeline.store.reader import Reader
-from pipeline.store.schemas import SOLOS
-from pipeline.store.store import Row, Store, change_file
+from pipeline.store.schemas import SOLOS, TEXT
+from pipeline.store.store import Row, Store
 
 
 def check_room(store: Store, year: int) -> None:
@@ -22,7 +26,9 @@ def check_room(store: Store, year: int) -> None:
     with held(folder := store.folder / SOLOS.name):
         if not os.access(folder, os.W_OK):
             raise RunFailed(f"cannot write to the folder {folder}: permission denied")
-        store.read(SOLOS, years=[year])
+        for file in store.expected_files(SOLOS):
+            if volumes.year_of(file) == year:
+                volumes.known_keys(file, SOLOS, {"date": (date.max, date.max)})
 
 
 def add_solo(store: Store, game: Row) -> str:
@@ -31,35 +37,58 @@ def add_solo(store: Store, game: Row) -> str:
 
 
 def add_solos(store: Store, games: Sequence[Row]) -> list[str]:
-    """As `add_solo`, but a game whose `game_id` is stored already is left out."""
-    names = []
-
-    def with_games(year: int, stored: pa.Table) -> pa.Table:
-        known = set(stored["game_id"].drop_null().to_pylist())
-        last = {row["date"]: row["number"] for row in stored.select(SOLOS.key).to_pylist()}  # they are sorted
+    """As `add_solo`. A game whose `game_id` the store knows keeps its number, and is not stored twice."""
+    if not games:
+        return []
+    with held(store.folder):
+        store.mark_format()
+    with held(folder := store.folder / SOLOS.name):
+        files, days = store.expected_files(SOLOS), [game["date"] for game in games]
+        numbers, last = _numbers(files, min(days), max(days), [game.get("game_id") for game in games])
         rows = []
         for game in games:
-            if (day := game["date"]).year == year and game.get("game_id") not in known:
+            day = game["date"]
+            if (number := numbers.get(game.get("game_id"))) is None:
                 number = last[day] = last.get(day, 0) + 1
-                names.append(
-                    f"solo.{day:%Y%m%d}.{number}"
-                )  # a tournament's games end in a hyphen and a number
-                rows.append(game | {"number": number, "match_id": names[-1]})
-        return pa.concat_tables([stored, pa.Table.from_pylist(rows, SOLOS.schema)])
+            rows.append(game | {"number": number, "match_id": f"solo.{day:%Y%m%d}.{number}"})
+        volumes.add_rows(folder, files, SOLOS, rows)
+    return [row["match_id"] for row in rows]
 
-    for year in sorted({game["date"].year for game in games}):
-        change_file(store.folder / SOLOS.name / f"{year}.parquet", SOLOS, partial(with_games, year))
-    return names
+
+def _numbers(
+    files: Sequence[Path], first: date, last: date, ids: Sequence[str | None]
+) -> tuple[dict[str | None, int], dict[date, int]]:
+    """The numbers that these games have already, and each day's highest. Lost games count too."""
+    parts = [
+        keys
+        for file in files
+        if first.year <= volumes.year_of(file) <= last.year
+        for keys in volumes.known_keys(file, SOLOS, {"date": (first, last)})
+    ]
+    keys = pa.concat_tables([no_rows(SOLOS.keys), *parts])
+    known = keys.filter(pc.is_in(keys["game_id"], pa.array(ids, TEXT), skip_nulls=True))
+    highest = keys.group_by("date", use_threads=False).aggregate([("number", "max")])
+    return (
+        {row["game_id"]: row["number"] for row in known.to_pylist()},
+        {row["date"]: row["number_max"] for row in highest.to_pylist()},
+    )
+
+
+def terminal_games(reader: Reader, count: int) -> list[Row]:
+    """The latest games that were played in the terminal, and not through the service."""
+    files = []
+    for file in reader.store.files(SOLOS):
+        with reader.trying(str(file)):
+            files += [file] * has_nulls(file, "player_id")
+    return reader.latest(SOLOS, files, count, lambda rows: rows.filter(rows["player_id"].is_null()))
 
 
 def is_solo(match_id: str) -> bool:
+    # A tournament's games end in a hyphen and a number.
     return match_id.startswith("solo.") and "-" not in match_id
 
 
 def find_solo(store: Store, wanted: str) -> tuple[Row, list[Row]]:
     """A game's row and its seats, with the columns of `matches` and `seats`."""
-    for row in (reader := Reader(store)).read(SOLOS).to_pylist():
-        if row["match_id"] == wanted:
-            return row, row["seats"]
-    reader.raise_damage()
-    raise BadInput(f"there is no game {wanted!r} in {store.folder}")
+    row = find_row(Reader(store), SOLOS, wanted)
+    return row, row["seats"]

@@ -13,14 +13,17 @@ import pyarrow as pa
 
 from engine.errors import BadInput
 from pipeline.errors import RunFailed
-from pipeline.store import manifest
+from pipeline.store import manifest, volumes
 from pipeline.store.claims import claim, holder
-from pipeline.store.files import Damaged, NewerFormat, no_rows, publish, read_rows, without, write_rows
+from pipeline.store.files import Damaged, NewerFormat, no_rows, read_rows, without, write_rows
 from pipeline.store.folders import held, make_folder, publish_text
 from pipeline.store.locks import is_taken, locked
 from pipeline.store.schemas import FORMAT, Table
+from pipeline.store.volumes import year_of
 
 Row = dict[str, Any]
+
+_SET_ASIDE = "lost+found"
 
 # Version 1.0 holds this alone for a whole run, and knows no other lock. Our writers share it, so that the
 # two kinds keep each other out.
@@ -40,6 +43,10 @@ class Store:
             if int(version) > FORMAT:
                 raise NewerFormat(self.folder, int(version))
 
+    def mark_format(self) -> None:
+        """Keep earlier releases out, which would overlook some of our files. Hold the data folder's lock."""
+        publish_text(self.folder / "format", f"{FORMAT}\n")
+
     def check_exists(self) -> None:
         if not self.folder.is_dir():
             raise BadInput(f"there is no data folder {self.folder}")
@@ -47,13 +54,18 @@ class Store:
     def files(self, table: Table, years: Sequence[int] | None = None) -> list[Path]:
         """The table's files. Whatever else lies in its folder is not data."""
         own = (file for file in (self.folder / table.name).glob("*") if table.owns(file.name))
-        return sorted(file for file in own if years is None or int(file.stem) in years)
+        return sorted(file for file in own if years is None or year_of(file) in years)
 
     def expected_files(self, table: Table) -> list[Path]:
         """Those that are there, and those that should be."""
         recorded = (self.folder / manifest.FOLDER / table.name).glob("*")
         gone = {self.folder / table.name / file.name for file in recorded if table.owns(file.name)}
         return sorted(gone.union(self.files(table)))
+
+    def files_set_aside(self, table: Table) -> list[Path]:
+        """The table's old files in `lost+found`."""
+        files = (self.folder / _SET_ASIDE).glob(f"*-{table.name}-*.parquet")
+        return sorted(file for file in files if f"-{manifest.FOLDER}-" not in file.name)
 
     def strays(self, table: Table) -> list[Path]:
         """What the store passes over in a table's folder, but pandas would read."""
@@ -105,8 +117,7 @@ class Store:
                 raise RunFailed(f"cannot write to the data folder {self.folder}: {error.strerror}") from None
             with held(self.folder):
                 publish_text(note, holder(command))
-                if not (marker := self.folder / "format").exists():
-                    publish(marker, lambda stream: stream.write(b"%d\n" % FORMAT))
+                self.mark_format()
             yield Writer(self.folder, command)
 
 
@@ -132,10 +143,14 @@ class Writer(Store):
     def add(self, table: Table, rows: Sequence[Row]) -> None:
         """Add rows to a yearly table. Where a row with the same key is stored, that one stays."""
         distinct = {tuple(row[column] for column in table.key): row for row in rows}
-        self._merge(table, list(distinct.values()), lambda old, new: [old, without(new, old, table.key)])
+        if not table.split:
+            self._merge(table, list(distinct.values()), lambda old, new: [old, without(new, old, table.key)])
+        elif distinct:
+            with held(folder := self.folder / table.name):
+                volumes.add_rows(folder, self.expected_files(table), table, list(distinct.values()))
 
     def replace(self, table: Table, rows: Sequence[Row], by: Sequence[str]) -> None:
-        """Add rows to a yearly table, in place of those that agree with one of them in the columns `by`."""
+        """Add rows to a table with one file a year. They replace those that match in the columns `by`."""
         self._merge(table, rows, lambda old, new: [without(old, new, by), new])
 
     def remove(self, table: Table, **values: object) -> None:
@@ -146,7 +161,7 @@ class Writer(Store):
 
     def set_aside(self, file: Path) -> Path:
         """Keep a copy of a file that is about to lose rows or to go."""
-        make_folder(folder := self.folder / "lost+found")
+        make_folder(folder := self.folder / _SET_ASIDE)
         name = f"{datetime.now(UTC):%Y%m%dT%H%M%S.%f}-{'-'.join(file.relative_to(self.folder).parts)}"
         return shutil.copyfile(file, folder / name)
 

@@ -8,7 +8,16 @@ import pyarrow as pa
 
 from pipeline.errors import RunFailed
 from pipeline.store import manifest
-from pipeline.store.files import Damaged, Lost, count_rows, no_rows, read_rows, remove_drafts, without
+from pipeline.store.files import (
+    Damaged,
+    Lost,
+    count_rows,
+    no_rows,
+    read_batches,
+    read_rows,
+    remove_drafts,
+    without,
+)
 from pipeline.store.folders import held
 from pipeline.store.games import (
     GameRows,
@@ -25,14 +34,6 @@ from pipeline.store.schemas import MATCHES, SEATS, Table
 from pipeline.store.store import Store, Writer
 
 
-def read_whole_file(file: Path, table: Table) -> pa.Table:
-    """A yearly table's file, unless it is damaged or has lost rows."""
-    expected = manifest.recorded_keys(file, table)
-    rows = read_rows(file, table) if file.exists() else no_rows(table)
-    manifest.check_complete(file, table, expected, rows)
-    return rows
-
-
 def stray_files(store: Store, tables: Iterable[Table]) -> Iterator[str]:
     for table in tables:
         for file in store.strays(table):
@@ -46,7 +47,7 @@ def look_over(reader: Reader, yearly: Iterable[Table]) -> None:
         for file in store.expected_files(table):
             with reader.trying(str(file)):
                 if _recorded_count(file) > (count_rows(file) if file.exists() else 0):
-                    read_whole_file(file, table)
+                    manifest.complete_keys(file, table)
     for volume in volumes(store):
         matches, seats = (volume_file(store, table, volume) for table in (MATCHES, SEATS))
         with reader.trying(volume):
@@ -77,7 +78,7 @@ def _catch_up(writer: Writer, file: Path, table: Table) -> None:
     if table is MATCHES and not manifest_of(file).exists():
         manifest.record(file, table, expected_games(writer, file.name))
     if _recorded_count(file) != count_rows(file):
-        manifest.record(file, table, read_rows(file, table, table.key))
+        manifest.record(file, table, read_rows(file, table.keys))
 
 
 def _recorded_count(file: Path) -> int:
@@ -90,9 +91,10 @@ def accept_losses(writer: Writer, yearly: Iterable[Table]) -> Iterator[str]:
         for file in writer.expected_files(table):
             with held(file.parent):
                 try:
-                    read_whole_file(file, table)
+                    manifest.complete_keys(file, table)
+                    _read_through(file, table)
                 except (Damaged, Lost) as trouble:
-                    _reset_manifest(writer, file, table, _salvaged(writer, file, table))
+                    _reset_manifest(writer, file, table, _salvaged(writer, file, table, table.keys))
                     yield trouble.fact
     for volume in volumes(writer):
         with held(writer.folder / MATCHES.name):
@@ -106,7 +108,7 @@ def accept_losses(writer: Writer, yearly: Iterable[Table]) -> Iterator[str]:
 def _salvage_volume(writer: Writer, volume: str) -> None:
     """Keep the games that both of its files still have."""
     files = {table: volume_file(writer, table, volume) for table in (MATCHES, SEATS)}
-    matches, seats = (_salvaged(writer, file, table) for table, file in files.items())
+    matches, seats = (_salvaged(writer, file, table, table) for table, file in files.items())
     for file in filter(Path.exists, files.values()):
         writer.set_aside(file)
     matches = without(matches, without(matches, seats, ["match_id"]), ["match_id"])
@@ -115,13 +117,20 @@ def _salvage_volume(writer: Writer, volume: str) -> None:
     write_volume(writer, volume, GameRows(matches, seats))
 
 
-def _salvaged(writer: Writer, file: Path, table: Table) -> pa.Table:
-    """A file's rows. One that cannot be read is moved away."""
+def _salvaged(writer: Writer, file: Path, table: Table, part: Table) -> pa.Table:
+    """The columns of `part` in a file's rows. A file that cannot be read whole is moved away."""
     try:
-        return read_rows(file, table)
+        _read_through(file, table)
+        return read_rows(file, part)
     except Damaged:
         _move_away(writer, file)
-        return no_rows(table)
+        return no_rows(part)
+
+
+def _read_through(file: Path, table: Table) -> None:
+    """Raise `Damaged` if any page of the file is damaged."""
+    for _ in read_batches(file, table) if file.exists() else ():
+        pass
 
 
 def _reset_manifest(writer: Writer, file: Path, table: Table, rows: pa.Table) -> None:

@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from pipeline.store.schemas import DATE, INT, LONG, PADS, PATHS, REAL, TEXT, TIME, define
+from pipeline.store.schemas import DATE, INT, LONG, PADS, PATHS, REAL, TEXT, TIME, define, define_split
 
 PUZZLE_COLUMNS = {
     "id": TEXT,
@@ -45,8 +45,8 @@ EDITS = define(
     **PUZZLE_COLUMNS,
     replacement=pa.struct(PUZZLE_COLUMNS.items()),
 )
-# The service's solutions. A day's file stays sorted by arrival.
-ATTEMPTS = define(
+# The solutions that players sent to the service.
+ATTEMPTS = define_split(
     "attempts",
     ("date", "received", "number"),
     date=DATE,

@@ -135,7 +135,7 @@ def test_a_game_that_cannot_be_stored_is_refused_before_it_begins_or_else_printe
         raise RunFailed("no space left")
 
     options = ["play", "--bot", "greedy", "--seed", 1, "--data", tmp_path]
-    monkeypatch.setattr("pipeline.store.store.write_rows", full)
+    monkeypatch.setattr("pipeline.store.volumes.write_rows", full)
     with pytest.raises(RunFailed, match=f"150 points, but the game is not stored. Its moves: .*{lines[-1]}"):
         run(*options, input="\n".join(lines))
     (tmp_path / f"solos/{Settings().day().year}.parquet").write_text("junk")
