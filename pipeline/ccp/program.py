@@ -31,7 +31,9 @@ class Program:
         """
         self._note = note
         quiet, pipe = subprocess.DEVNULL, subprocess.PIPE
-        self._guard = subprocess.Popen(_GUARD, stdin=pipe, stdout=quiet, stderr=quiet, process_group=0)
+        self._guard = subprocess.Popen(
+            _GUARD, stdin=pipe, stdout=quiet, stderr=quiet, env={}, process_group=0
+        )
         self._heard, self._errors, self._allowance = bytearray(), b"", MAX_OUTPUT
         # Inherited by all that the program starts, so that children who leave its group can be found.
         self._mark = f"{os.getpid()}-{self._guard.pid}"

@@ -53,26 +53,35 @@ _RULE_FLAGS = {
 }
 
 Nodes = Annotated[int | None, Option(metavar="N", help="Nodes a move, for bots with no budget of their own.")]
-Movetime = Annotated[int | None, Option(metavar="MS", help="Time a move instead; games then do not repeat.")]
+Movetime = Annotated[
+    int | None, Option(metavar="MS", help="Milliseconds a move. Timed games differ from run to run.")
+]
 Timeout = Annotated[
-    float | None, Option(metavar="SECONDS", help="An outside bot's limit under a node budget. Default: 10.")
+    float | None,
+    Option(metavar="SECONDS", help="How long an outside bot may think under a node budget. Default: 10."),
 ]
 Grace = Annotated[
-    float | None, Option(metavar="SECONDS", help="How late an outside bot's move is a pass. Default: 2.")
+    float | None,
+    Option(metavar="SECONDS", help="A move up to this late is a pass; a later one loses. Default: 2."),
 ]
 
 _MATCH_FLAGS = {
     "nodes": Nodes,
     "movetime": Movetime,
     "tc": Annotated[
-        str | None, Option("--tc", metavar="SECONDS+INCREMENT", help="A clock instead, such as 10+0.1.")
+        str | None,
+        Option(
+            "--tc", metavar="CLOCK", help="Play on a clock, such as 10+0.1, or 40/60 for 40 moves in 60 s."
+        ),
     ],
     "timeout": Timeout,
     "grace": Grace,
     "options": Annotated[
         list[str] | None, Option("--option", metavar="BOT.KEY=VALUE", help="A bot's option. Once for each.")
     ],
-    "book": Annotated[Path | None, Option(metavar="FILE", help="Openings: a line of moves for each.")],
+    "book": Annotated[
+        Path | None, Option(metavar="FILE", help="Openings to play, as PGN or as a line of moves for each.")
+    ],
     "log": Annotated[Path | None, Option(metavar="DIR", help="Keep all that outside bots say and are told.")],
     "stop_on_fault": Annotated[
         bool | None,

@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from pathlib import Path
 
+from pipeline.runtime.private_variables import without_secrets
+
 MEMORY_RETRIES = 2  # of a task that Ray ended for lack of memory. Its own default is for ever
 TLS_FILES = ("RAY_TLS_CA_CERT", "RAY_TLS_SERVER_CERT", "RAY_TLS_SERVER_KEY")
 
@@ -54,6 +56,9 @@ def starting(folder: Path, *, loopback: bool, own_cluster: bool) -> Iterator[Non
     """The environment in which Ray is imported and started. Its processes inherit it."""
     from engine.code_cache import cache_folder
 
+    # Workers need no secret but Ray's own, and they are the ones that start outside bots.
+    private = os.environ.keys() - without_secrets(os.environ).keys() - {_USER_HOME}
+    withheld = {name: os.environ[name] for name in private if not name.startswith("RAY_")}
     if own_cluster:  # outside bots are to find what they would find without Ray
         (folder / "environment.json").write_text(json.dumps(user_environment()))
         os.environ.update({_USER_ENVIRONMENT: str(folder / "environment.json"), "RAY_worker_niceness": "0"})
@@ -77,21 +82,20 @@ def starting(folder: Path, *, loopback: bool, own_cluster: bool) -> Iterator[Non
     (folder / "ray_bootstrap_config.yaml").write_text("{}")
     os.environ.update({_USER_HOME: home, "HOME": str(folder)})
     try:
+        for name in withheld:
+            del os.environ[name]
         # The janitor knows Ray's processes by this folder. Workers also import from it, and in the
         # user's own folder an `engine.py` would hide our package.
         with chdir(folder):
             yield
     finally:
-        os.environ["HOME"] = home
+        os.environ.update(withheld, HOME=home)
         os.environ.pop(_USER_ENVIRONMENT, None)
 
 
 def user_environment() -> dict[str, str]:
-    """For a user's program that a worker starts: their own home, and neither Ray's token nor the seed."""
+    """The environment for a user's program: their own, with their home folder and without any secret."""
     if file := os.environ.get(_USER_ENVIRONMENT):
         return json.loads(Path(file).read_text())
-    environment = {key: value for key, value in os.environ.items() if not key.startswith("RAY_")}
-    environment.pop("SPEEDFROG_SEED", None)
-    if home := environment.pop(_USER_HOME, None):
-        environment["HOME"] = home
-    return environment
+    home = os.environ.get(_USER_HOME)
+    return without_secrets(os.environ) | ({"HOME": home} if home else {})
