@@ -30,6 +30,7 @@ _WRITE = (
 )
 _MIGRATE = f"BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "XX001", "XX002")
+_TIMED_OUT = "57014"
 
 
 class DatabaseAway(RunFailed):
@@ -90,7 +91,7 @@ class Database:
                 try:
                     connection.exec_driver_sql(begin)
                 except DBAPIError as error:  # a pooled connection may have died with a restart of the server
-                    if not error.connection_invalidated:
+                    if not error.connection_invalidated or _code(error) == _TIMED_OUT:
                         raise
                     connection.rollback()
                     connection.exec_driver_sql(begin)
@@ -99,11 +100,9 @@ class Database:
         except IntegrityError:
             raise
         except SQLAlchemyError as error:
-            cause = getattr(error, "orig", error)
-            code = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None) or ""
             self.failures += 1
-            self.damaged |= code.startswith(_DAMAGE)
-            first_line = str(cause).partition("\n")[0]
+            self.damaged |= _code(error).startswith(_DAMAGE)
+            first_line = str(getattr(error, "orig", error)).partition("\n")[0]
             raise DatabaseAway(f"cannot use the database {self.name}: {first_line}") from error
 
     def _migrate(self) -> None:
@@ -124,6 +123,11 @@ class Database:
 def upsert(connection: Connection, table: Table) -> Any:
     """An insert that has the methods `on_conflict_do_nothing` and `on_conflict_do_update`."""
     return (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)
+
+
+def _code(error: SQLAlchemyError) -> str:
+    cause = getattr(error, "orig", None)
+    return getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None) or ""
 
 
 def _open_file(file: Path) -> Engine:

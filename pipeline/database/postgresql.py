@@ -23,7 +23,7 @@ def postgresql_engine(
                 if self.pgconn.transaction_status != TransactionStatus.ACTIVE:
                     raise
                 self.pgconn.finish()
-                raise psycopg.OperationalError("the server does not answer") from error
+                raise psycopg.errors.QueryCanceled("the server does not answer") from error
 
     defaults = {"connect_timeout": wait_seconds, "tcp_user_timeout": wait_seconds * 1000}
     options: dict[str, Any] = defaults | parameters | {"client_encoding": "UTF8"}

@@ -34,9 +34,11 @@ def sqlite_engine(file: Path, wait_seconds: float) -> Engine:
         file.touch(mode=0o600)  # it holds the seeds of running games
     path = file.resolve()
     name, log, inode = str(path), f"{path}-wal", path.stat().st_ino
+    log_lost = False
 
     def connect() -> sqlite3.Connection:
-        _check_same(name, inode)
+        if log_lost or _inode(name) != inode:
+            raise _gone(log if log_lost else name)
         # With no isolation level the driver begins no transaction by itself.
         return sqlite3.connect(
             f"{path.as_uri()}?mode=rw", wait_seconds, isolation_level=None, check_same_thread=False, uri=True
@@ -53,8 +55,13 @@ def sqlite_engine(file: Path, wait_seconds: float) -> Engine:
 
     @event.listens_for(engine, "checkout")
     def check(_connection: object, record: Any, _proxy: object) -> None:
-        _check_same(name, inode)
-        _check_same(log, record.info["log"])
+        nonlocal log_lost
+        if _inode(name) != inode:
+            raise _gone(name)
+        # A connection to a new log beside those to the old one would corrupt the file, so this lasts.
+        log_lost = log_lost or _inode(log) != record.info["log"]
+        if log_lost:
+            raise _gone(log)
 
     return engine
 
@@ -66,6 +73,5 @@ def _inode(file: str) -> int | None:
         return None
 
 
-def _check_same(file: str, inode: int | None) -> None:
-    if _inode(file) != inode:
-        raise sqlite3.OperationalError(f"{file} was deleted or replaced while it was in use")
+def _gone(file: str) -> sqlite3.Error:
+    return sqlite3.OperationalError(f"{file} was deleted or replaced while it was in use")

@@ -15,7 +15,7 @@ from engine.errors import BadInput
 _POSTGRESQL = re.compile(
     r"""postgres(?:ql)?(?:\+\w+)?://
     (?: (?P<user>[^:/?]*) (?: : (?P<password>.*?) )? @ )??
-    (?P<hosts> (?: (?: \[[^]]*\] | [^]@/?:,[]*+ ) (?::\d*)? ,? )*+ )
+    (?P<hosts> (?: (?: \[[^]]*\] | [^]@/?:,[]*+ ) (?::\d*)? (?: , | (?![^/?]) ) )++ )
     (?: / (?P<name>[^@?]*) )?
     (?: \? (?P<options> \w+=.* )? )?""",
     re.VERBOSE,

@@ -11,7 +11,7 @@ from pipeline.database.players import Account, Login, admit, find_account
 from pipeline.inputs.names import check_id
 from pipeline.play.refusals import Refusal, unknown_token
 from pipeline.service.context import service_of
-from pipeline.service.limits import network_of
+from pipeline.service.limits import Rate, network_of
 from pipeline.service.problems import problem_response
 
 _GUEST_TOKEN_LENGTH = 43  # configs/speedfrog.nginx.conf tells a guest by it too
@@ -92,19 +92,26 @@ class FalseClaims:
             or _is_key(request, token)
         ):
             return await self._app(scope, receive, send)
-        service = service_of(request)
+        service, network, refused = service_of(request), network_of(scope), False
+
+        async def within(rate: Rate, client: str) -> bool:
+            try:
+                rate.count(client)
+            except Refusal as refusal:
+                await problem_response(refusal)(scope, receive, send)
+                return False
+            return True
 
         async def send_counted(message: Message) -> None:
+            nonlocal refused
             if message.get("status") == 401:
-                service.wrong_tokens.count(network_of(scope))
-            await send(message)
+                refused = not await within(service.wrong_tokens, network)
+            if not refused:
+                await send(message)
 
-        try:
-            if len(token) != _GUEST_TOKEN_LENGTH or "x-player" in request.headers:
-                service.requests.count(f"false claims from {network_of(scope)}")
+        pretends = len(token) != _GUEST_TOKEN_LENGTH or "x-player" in request.headers
+        if not pretends or await within(service.requests, f"false claims from {network}"):
             await self._app(scope, receive, send_counted)
-        except Refusal as refusal:
-            await problem_response(refusal)(scope, receive, send)
 
 
 Caller = Annotated[Account, Depends(player_of)]

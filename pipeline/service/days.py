@@ -21,6 +21,7 @@ from pipeline.play.executors import BoundedExecutor
 from pipeline.play.refusals import Refusal
 from pipeline.play.today import Today
 from pipeline.settings import Settings
+from pipeline.store.files import read_rows
 from pipeline.store.reader import Reader
 from pipeline.store.store import Store
 
@@ -125,10 +126,12 @@ class ServedDays:
         """A damaged file costs only its own days. If it leaves none, that is an error and no empty list."""
         store = self.store()
         readers = {table: Reader(store) for table in (PUZZLES, TRACKS)}
-        years = range(1, today.year + 1)
-        rows = [
-            row for table, own in readers.items() for row in own.read(table, table.key, years).to_pylist()
-        ]
+        rows = []
+        for table, reader in readers.items():
+            for file in store.expected_files(table):
+                if int(file.stem) <= today.year:
+                    with reader.trying(str(file)):
+                        rows += read_rows(file, table, table.key).to_pylist()
         begun = [(row["date"], row.get("track")) for row in rows if row["date"] <= today]
         if not (days := sorted(day for day, own in begun if own == track)):
             readers[TRACKS if track else PUZZLES].raise_damage()

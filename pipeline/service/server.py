@@ -3,6 +3,7 @@
 import gc
 import logging
 import os
+import resource
 import signal
 import socket
 import sys
@@ -11,7 +12,6 @@ from contextlib import closing, suppress
 from functools import partial
 from ipaddress import ip_address
 from multiprocessing import parent_process
-from tempfile import TemporaryDirectory
 
 import uvicorn
 from fastapi import FastAPI
@@ -31,8 +31,10 @@ from pipeline.database.connection import Database
 from pipeline.database.location import database_of
 from pipeline.errors import RunFailed
 from pipeline.games.speedfrog.tables import PUZZLES
+from pipeline.runtime.ray_environment import private_folder
 from pipeline.service.app import create_app
 from pipeline.service.context import Service
+from pipeline.service.interruptions import STOP_SECONDS
 from pipeline.service.limits import HeadLimit
 from pipeline.service.metrics import SHARED_FOLDER
 from pipeline.service.routes.operating import judge_store
@@ -40,6 +42,7 @@ from pipeline.settings import Settings
 from pipeline.store.store import Store
 
 KEY = "SPEEDFROG_API_KEY"
+_SHORTEST_KEY = 16
 
 log = logging.getLogger(__name__)
 
@@ -47,6 +50,8 @@ log = logging.getLogger(__name__)
 def run(settings: Settings) -> None:
     """Serve until a signal says stop. Whatever can be wrong with the set-up is found before that."""
     own = settings.service
+    _site_key()
+    _allow_many_connections()
     Store(settings.data)
     with closing(Database(database_of(settings))) as database:
         name = database.name
@@ -59,7 +64,7 @@ def run(settings: Settings) -> None:
         access_log=False,
         log_level="warning",
         server_header=False,
-        timeout_graceful_shutdown=15,
+        timeout_graceful_shutdown=STOP_SECONDS + 2,
         timeout_worker_healthcheck=60,  # a worker that loads its kernels on a busy machine is not dead
     )
     with _listening(own.host, own.port) as listener:
@@ -69,7 +74,8 @@ def run(settings: Settings) -> None:
             with suppress(KeyboardInterrupt):  # Uvicorn raises the signal again once it has stopped
                 uvicorn.Server(config).run([listener])
             return
-        with TemporaryDirectory(prefix="speedfrog-metrics-") as os.environ[SHARED_FOLDER]:
+        with private_folder() as folder:  # it is removed even if this process is killed
+            os.environ[SHARED_FOLDER] = str(folder)
             Multiprocess(config, sockets=[listener]).run()
 
 
@@ -80,8 +86,22 @@ def _announce(settings: Settings, database: str | None, host: str, port: int) ->
         log.warning("There are no puzzles yet. `speedfrog nightly` makes them, and needs no restart here.")
     if not ip_address(host).is_loopback:
         log.warning("Other machines can connect, and tokens travel as plain text: use a proxy with TLS.")
-    if 0 < len(os.environ.get(KEY, "")) < 16:
-        log.warning("%s is short enough to be guessed. Take 32 random characters.", KEY)
+
+
+def _site_key() -> str | None:
+    if 0 < len(key := os.environ.get(KEY, "").strip()) < _SHORTEST_KEY:
+        raise BadInput(
+            f"{KEY} is short enough to be guessed: it needs at least {_SHORTEST_KEY} characters. "
+            "Make one with `openssl rand -hex 32`"
+        )
+    return key or None
+
+
+def _allow_many_connections() -> None:
+    """Each event stream holds a socket, and the usual soft limit allows only about a thousand."""
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError):  # macOS states a hard limit that it does not grant
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
 
 def _application(settings: Settings) -> FastAPI:
@@ -94,7 +114,7 @@ def _application(settings: Settings) -> FastAPI:
 
         threading.Thread(target=follow, daemon=True).start()
     sys.setswitchinterval(0.001)  # how long a thread that runs Python may keep the event loop waiting
-    service = Service(settings, os.environ.get(KEY, "").strip() or None)
+    service = Service(settings, _site_key())
     judge_store(service, service.days.today())  # the first verdict imports for half a second
     app = create_app(service)
     gc.freeze()  # a full collection would stop all requests to walk Numba's objects, for over 100 ms

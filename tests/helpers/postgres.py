@@ -3,18 +3,20 @@
 import os
 import shutil
 import signal
-import socket
 import subprocess
 import tempfile
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from tests.helpers.processes import wait_for
+import psutil
+
+from tests.helpers.processes import free_port, is_listening, system_program, wait_for
 
 # Debian keeps the server's programs off the path.
 _DEBIAN = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
 INITDB = shutil.which("initdb", path=os.pathsep.join([os.environ.get("PATH", ""), *map(str, _DEBIAN)]))
+PGBOUNCER = system_program("pgbouncer")
 
 
 class Cluster:
@@ -26,8 +28,7 @@ class Cluster:
             self._as_user["user"] = "nobody"
         options = ["--auth=trust", "--username=frog", "--encoding=UTF8", "--no-locale", "--no-sync"]
         subprocess.run([INITDB, *options, "cluster"], check=True, capture_output=True, **self._as_user)
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self._port = free.getsockname()[1]
+        self._port = free_port()
 
     def start(self):
         command = [Path(INITDB).resolve().with_name("postgres"), "-D", "cluster", "-k", ""]
@@ -39,11 +40,44 @@ class Cluster:
         self._server.send_signal(signal.SIGINT)
         self._server.wait()
 
-    def new_database(self):
-        """Its URL."""
+    def new_database(self, options="", **defaults):
+        """Its URL. `options` are those of CREATE DATABASE, and `defaults` its settings."""
         with self._connect() as connection:
-            connection.execute(f"CREATE DATABASE {(name := f'pond{next(self._numbers)}')}")
+            connection.execute(f"CREATE DATABASE {(name := f'pond{next(self._numbers)}')} {options}")
+            for setting, value in defaults.items():
+                connection.execute(f"ALTER DATABASE {name} SET {setting} = '{value}'")
         return self._url(name)
+
+    @contextmanager
+    def frozen(self):
+        """The server keeps its sockets open, and answers nothing."""
+        (server := psutil.Process(self._server.pid)).suspend()
+        for backend in (backends := server.children()):
+            with suppress(psutil.NoSuchProcess):
+                backend.suspend()
+        try:
+            yield
+        finally:
+            for process in (*backends, server):
+                with suppress(psutil.NoSuchProcess):
+                    process.resume()
+
+    @contextmanager
+    def pooled(self, url):
+        """The database's URL through PgBouncer, in transaction mode."""
+        port, folder = free_port(), Path(self._as_user["cwd"])
+        (folder / "pgbouncer.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={self._port} user=frog\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            "auth_type = any\npool_mode = transaction\ndefault_pool_size = 2\nserver_round_robin = 1\n"
+        )
+        (folder / "pgbouncer.ini").chmod(0o644)
+        with subprocess.Popen([PGBOUNCER, "-q", "pgbouncer.ini"], **self._as_user) as pooler:
+            try:
+                wait_for(lambda: is_listening(port), 60)
+                yield url.replace(f":{self._port}/", f":{port}/")
+            finally:
+                pooler.terminate()
 
     def _url(self, name):
         return f"postgresql://frog:hunter2@127.0.0.1:{self._port}/{name}"

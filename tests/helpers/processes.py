@@ -1,5 +1,8 @@
 """Watching the processes that a test started."""
 
+import os
+import shutil
+import socket
 import time
 from contextlib import suppress
 
@@ -12,6 +15,21 @@ def wait_for(condition, seconds=200):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.05)
     return value
+
+
+def system_program(name):
+    """Its path, or None. Debian keeps servers off an ordinary user's path."""
+    return shutil.which(name, path=os.pathsep.join([os.environ.get("PATH", ""), "/usr/sbin"]))
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def is_alive(process):

@@ -8,15 +8,13 @@ from typing import Literal
 from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST
 from pydantic import BaseModel, Field
-from sqlalchemy import Connection, select
 
-from pipeline.database.tables import lists
 from pipeline.errors import RunFailed
 from pipeline.health import judge_health
 from pipeline.play.refusals import Refusal
 from pipeline.service import metrics
 from pipeline.service.context import Service, service_of
-from pipeline.store.store import Store
+from pipeline.service.database_health import ANSWER_SECONDS, DatabaseHealth
 
 _FRESH_SECONDS = 10
 
@@ -31,6 +29,9 @@ class StoreHealth(BaseModel):
     days_ahead: dict[str, int]
 
 
+_UNREADABLE = StoreHealth(ok=False, problems=1, days_ahead={})
+
+
 class ServiceHealth(BaseModel):
     status: Literal["ok", "degraded"] = Field(description="`degraded` while there is no puzzle for today.")
     today: date
@@ -39,9 +40,11 @@ class ServiceHealth(BaseModel):
 
 @router.get("/health")
 async def health(request: Request) -> ServiceHealth:
-    """Whether players can play. It is 503 while the database does not answer."""
+    """Whether players can play. It is 503 while the database is away, damaged or unable to write."""
     service = service_of(request)
-    await service.read(_ping)
+    if not hasattr(state := request.app.state, "database_health"):
+        state.database_health = DatabaseHealth(service.database)
+    await state.database_health.check()
     puzzle = None
     with suppress(Refusal, RunFailed):
         puzzle = (await service.days.day("today", None)).puzzle
@@ -58,10 +61,6 @@ async def prometheus(request: Request) -> Response:
     )
 
 
-def _ping(connection: Connection) -> None:
-    connection.execute(select(lists.c.number).limit(1))
-
-
 async def _store_health(request: Request) -> StoreHealth:
     """Requests share one verdict. While it is renewed they get the last, unless that is a minute old."""
     service, state = service_of(request), request.app.state
@@ -71,17 +70,20 @@ async def _store_health(request: Request) -> StoreHealth:
         before = latest if age < 60 else None
         latest = asyncio.create_task(asyncio.to_thread(judge_store, service, service.days.today()))
         state.verdicts = service.clock(), latest, before
-    return await asyncio.shield(latest if latest.done() or before is None else before)
+    verdict = latest if latest.done() or before is None else before
+    if not verdict.done():
+        await asyncio.wait([verdict], timeout=ANSWER_SECONDS)
+    return verdict.result() if verdict.done() else _UNREADABLE
 
 
 def judge_store(service: Service, today: date) -> StoreHealth:
     try:
-        status = judge_health(Store(service.settings.data), service.settings, today)
+        status = judge_health(service.days.store(), service.settings, today)
         verdict = StoreHealth(
             ok=not status.problems, problems=len(status.problems), days_ahead=status.days_ahead
         )
     except (RunFailed, OSError):
-        verdict = StoreHealth(ok=False, problems=1, days_ahead={})
+        verdict = _UNREADABLE
     metrics.STORE_PROBLEMS.set(verdict.problems)
     for table, days in verdict.days_ahead.items():
         metrics.DAYS_AHEAD.labels(table).set(days)
