@@ -18,7 +18,7 @@ class Clock:
         left = self.left[clan]
         if seconds > left + MARGIN:
             raise Fault("timeout", f"its clock ran out: it took {seconds:.2f} s, with {left:.2f} s left")
-        # What it took of the margin is owed, or a bot could live on it.
+        # Time within the margin is charged too, or a bot could use the margin on every move.
         self.left[clan] = left - seconds + self.increment
         if self._control.moves:
             self.moves_to_go[clan] -= 1

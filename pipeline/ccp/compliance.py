@@ -39,7 +39,7 @@ def check_bot(bot: OutsideBot) -> Iterator[CheckStep]:
             knows_nodes = not _try(name, step, replace(bot, budget=_MOVETIME)).passed
             if not knows_nodes:  # the protocol does not require it
                 cause = result.detail.partition("\n")[0]
-                result = CheckStep(name, True, f"skipped, so run it with --movetime ({cause})")
+                result = CheckStep(name, True, f"skipped: the bot needs --movetime ({cause})")
         yield result
         if not result.passed:
             return
@@ -79,13 +79,13 @@ def _plays_a_game(player: OutsidePlayer, bot: OutsideBot) -> str:
         else:
             match.play(choose(rival, match.position, match.round))
     assert match.outcome
-    return f"place {match.outcome.places[0]} against greedy"
+    return f"it took place {match.outcome.places[0]} against greedy"
 
 
 def _quits(player: OutsidePlayer, _: OutsideBot) -> str:
     player.greet()
     if not player.leave(patience=5):
-        raise Fault("timeout", "it still ran 5 s after quit")
+        raise Fault("timeout", "it still ran 5 s after it was told to quit")
     return ""
 
 

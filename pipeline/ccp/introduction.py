@@ -43,13 +43,14 @@ def introduce(bot: OutsideBot) -> OutsideBot:
         try:
             answers += [] if bot.budget.movetime else _answers(bot, player)
         except Fault as fault:
-            # One crash may be chance. One silence has cost the whole timeout already.
+            # A crash may be chance, so we try again. After a timeout, that would take too long.
             always = fault.kind == "timeout" or not _moves(_on_trial(bot))
             if always and _moves(replace(bot, budget=_MOVETIME, control=None)):
                 raise BadInput(
                     f"the bot {bot.name!r} moves under go movetime, but not under "
-                    f"{'a clock' if bot.control else 'go nodes'}. Give --movetime MS, or name it "
-                    f"{bot.name}:movetime=MS=ccp:… What happened: {player.explained(fault)}"
+                    f"{'a clock' if bot.control else 'go nodes'}. Give --movetime MS, or give "
+                    f"this bot its own time with {bot.name}:movetime=MS=ccp:COMMAND. "
+                    f"What happened: {player.explained(fault)}"
                 ) from None
     files = [*sources.own_files(bot.command), *(loaded := sources.loaded_files(bot.command))]
     version = _version(bot.command, greeting)
@@ -67,7 +68,7 @@ def try_options(bot: OutsideBot) -> None:
 
 
 def answers_otherwise(bot: OutsideBot, before: Sequence[str]) -> bool:
-    """Whether it has changed since it gave those answers. One that draws lots never counts as changed."""
+    """Whether the bot has changed since it gave those answers. A random bot never counts as changed."""
     if all(was == now for was, now in zip(before, bot.answers, strict=False)):
         return False
     again = introduce(bot).answers
@@ -86,7 +87,7 @@ def _moves(bot: OutsideBot) -> bool:
 
 
 def _set_options(bot: OutsideBot, player: OutsidePlayer) -> None:
-    """They must fit those that it declares, if it declares any, and it must not complain of them."""
+    """Set the options. They must fit those that the bot declares, and it must not answer `error`."""
     if not bot.options:
         return
     declared = {option.name.lower(): option for option in bot.declared}
@@ -94,7 +95,7 @@ def _set_options(bot: OutsideBot, player: OutsidePlayer) -> None:
         if key.lower() not in declared:
             raise unknown(f"option of {bot.name}", key, [option.name for option in bot.declared])
         if wanted := declared[key.lower()].refusal(value):
-            raise BadInput(f"the option {key} of {bot.name} is {wanted}, not {value[:40]!r}")
+            raise BadInput(f"the option {key} of {bot.name} must be {wanted}, not {value[:40]!r}")
     refused = f"the bot {bot.name!r} refuses {', '.join(map('='.join, bot.options))}"
     try:
         player.tell(*protocol.option_lines(Rules(), bot.options))

@@ -50,7 +50,8 @@ class OutsideBot:
         """With these options, in place of any of the same names, and spelt as it declares them."""
         if rules := sorted(protocol.RULES.intersection(map(str.lower, options))):
             raise BadInput(
-                f"{rules[0]} is a rule, and no option of the bot {self.name!r}: set it for the run"
+                f"{rules[0]} is a rule of the game, so it cannot be set for the bot {self.name!r} alone"
+                f": give --{rules[0].replace('_', '-')} instead"
             )
         spelling = {option.name.lower(): option.name for option in self.declared}
         merged = {k.lower(): (spelling.get(k.lower(), k), v) for k, v in (*self.options, *options.items())}
@@ -72,5 +73,5 @@ class OutsideBot:
             if sources.digest(file) != digest:
                 raise RunFailed(
                     f"the bot {self.name!r} changed during the run: {file} was edited. "
-                    "Only the games from before that count"
+                    "Only the games that ended before the edit are kept"
                 )

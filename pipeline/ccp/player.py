@@ -139,7 +139,7 @@ class OutsidePlayer:
                 return heard
             if verb.rstrip(":") == "error":
                 self.complaints = [*self.complaints, line[:500]][-_KEPT_COMPLAINTS:]
-        raise Fault("timeout", f"no {word} within {seconds:.3g} s of {lines[-1]!r}")
+        raise Fault("timeout", f"it gave no {word} within {seconds:.3g} s of {lines[-1]!r}")
 
     def _note(self, mark: str, text: str) -> None:
         if self._transcript:

@@ -139,7 +139,7 @@ def bestmove_line(move: Move) -> str:
 def parse_bestmove(line: str) -> Move:
     words = line.split()
     if len(words) < 2:
-        raise NotationError("bestmove names no move")
+        raise NotationError("there is no move after bestmove")
     return () if words[1] == PASS else parse_move(words[1])
 
 

@@ -92,7 +92,9 @@ def _options(listed: str, text: str) -> dict[str, str]:
         key, _, value = (part.strip() for part in option.partition("="))
         key = key.lower()
         if not key or not value or key in options:
-            raise NotationError(f"cannot read the bot {text[:60]!r}: options go like strong:nodes=5000")
+            raise NotationError(
+                f"cannot read the bot {text[:60]!r}: write its options like strong:nodes=5000"
+            )
         options[key] = value if key == "weights" else value.lower()  # a path keeps its case
     return options
 

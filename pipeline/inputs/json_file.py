@@ -22,7 +22,7 @@ MAX_OBJECT = 4 * MB  # characters
 MAX_NESTING = 50
 OBJECTS = Cap(1_000_000, "objects", b"{")
 _PIECE = 2**15  # characters of a long line that are parsed at a time
-# Python and pandas write these for a missing number, though JSON does not have them.
+# Python and pandas write NaN and Infinity, though JSON does not have them.
 _NOT_FINITE = re.compile(r"(?<![^\s:,\[])(?:NaN|-?Infinity)(?![^\s,\]}])")
 # Python cannot convert such a number, and ijson does not report that properly.
 _HUGE_NUMBER = re.compile(r"(?<![0-9])[0-9]{1000}|[\s:,\[]-?[0-9.]++[eE][-+]?[0-9]{18}")
@@ -95,7 +95,7 @@ def _parsed(stream: IO[str]) -> Iterator[tuple[int, int, list[tuple[str, Any]]]]
             if length := len(text.strip()):
                 last = line
             if text:  # ijson takes an empty piece for the end of the file
-                parser.send(_NOT_FINITE.sub("null", text).encode())
+                parser.send(_NOT_FINITE.sub(_in_json, text).encode())
             yield line, length, events
             events.clear()
             line += piece.endswith("\n")
@@ -105,6 +105,10 @@ def _parsed(stream: IO[str]) -> Iterator[tuple[int, int, list[tuple[str, Any]]]]
             yield last, 0, events
     except ijson.JSONError as error:
         raise BadInput(f"line {last}: is not JSON: {_cause(error.args[0])}") from None
+
+
+def _in_json(number: re.Match[str]) -> str:
+    return number[0].replace("NaN", "null").replace("Infinity", "1e999")
 
 
 def _cause(message: str | bytes) -> str:

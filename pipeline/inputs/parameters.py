@@ -22,7 +22,7 @@ def parse_span(text: str) -> Span:
         raise BadInput(f"cannot read the parameter {text[:60]!r}: write KEY=LOW:HIGH or KEY=LOW:HIGH:START")
     low, high, start = float(parts[2]), float(parts[3]), float(parts[4]) if parts[4] else None
     if low >= high:
-        raise BadInput(f"the parameter {key} needs a LOW below its HIGH, not {low:g}:{high:g}")
+        raise BadInput(f"the parameter {key} needs a LOW below its HIGH, but has {low:g}:{high:g}")
     if start is not None and not low <= start <= high:
         raise BadInput(f"the parameter {key} cannot start at {start:g}, outside {low:g}:{high:g}")
     return Span(key, low, high, start, not re.search("[.eE]", text[parts.end(1) :]))

@@ -68,7 +68,7 @@ class Entrant(NamedTuple):
 def entrants_of(lines: Iterator[str]) -> Iterator[Entrant]:
     """Games that say nothing about anybody's strength are left out, with a notice."""
     top = list(islice(lines, HEADER_WITHIN))
-    lines, notices = chain(top, lines), _Notices()
+    lines, notices = chain(top, lines), _GameNotices()
     optional = ("opening", "seat", *OCCASIONS)
     rows = _pgn_rows(lines, notices) if is_pgn(top) else parse_rows(lines, _LAYOUTS, optional)
     for line, cells, flaw in rows:
@@ -88,7 +88,7 @@ def entrants_of(lines: Iterator[str]) -> Iterator[Entrant]:
     notices.give()
 
 
-class _Notices:
+class _GameNotices:
     """One notice for each kind of game, however many there are of it."""
 
     def __init__(self) -> None:
@@ -138,7 +138,7 @@ def _places(result: str) -> tuple[int, int]:
     return _PLACES[plain]
 
 
-def _pgn_rows(lines: Iterable[str], notices: _Notices) -> Iterator[Row]:
+def _pgn_rows(lines: Iterable[str], notices: _GameNotices) -> Iterator[Row]:
     """Each game as the rows that a CSV would have for it. `OpeningId` and `Places` are our own tags."""
     for number, game in enumerate(_without_repeats(games_of(lines), notices), start=1):
         tags, opening = game.tags, _opening(game)
@@ -166,7 +166,7 @@ def _opening(game: PgnGame) -> dict[str, str]:
     return {"book": " ".join(game.moves[: game.book_moves])}
 
 
-def _without_repeats(games: Iterable[PgnGame], notices: _Notices) -> Iterator[PgnGame]:
+def _without_repeats(games: Iterable[PgnGame], notices: _GameNotices) -> Iterator[PgnGame]:
     """A game that stands twice counts once. Where too little is said of it to be sure, it counts twice."""
     seen: dict[int, int] = {}  # the line of each game, by its hash
     for game in games:

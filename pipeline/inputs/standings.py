@@ -23,6 +23,7 @@ _WHOLE = re.compile(
     r"\+?(?P<digits>[1-9][0-9]{0,2}(?P<mark>[.,'\u2019\s])[0-9]{3}(?:(?P=mark)[0-9]{3}){0,3}|[0-9]{1,15})"
     r"(?:(?!(?P=mark))[.,]0*)?"
 )
+_EXPONENT = re.compile(r"([1-9])[.,]([0-9]{1,20})[eE]\+?0?([0-9])")
 _AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}[.,]000")  # thousands, or three decimals
 _DAMAGED_ID = re.compile(r"[0-9](?:[.,][0-9]+)?[eE]\+[0-9]+|[0-9]+[.,]0{1,2}|#[A-Z/0]+[!?]|#N/A")
 _TOTALS = ("total", "totals", "sum", "summe", "gesamt", "grand total")
@@ -77,6 +78,8 @@ def _standing(row: Row, plain: set[str]) -> EarlierStanding:
         raise BadInput(row.flaw)
     # A spreadsheet keeps the zeros of an id that is written as ="007".
     cells = {column: re.sub(r'^="(.*)"$', r"\1", cell) for column, cell in row.cells.items()}
+    if damaged := [column for column, cell in cells.items() if "\ufffd" in cell]:
+        raise BadInput(f"a character of the {damaged[0]} is damaged: {cells[damaged[0]][:60]!r}")
     if not (player := cells["id"]):
         raise BadInput("the id is empty")
     if _DAMAGED_ID.fullmatch(player):
@@ -95,6 +98,13 @@ def _count(column: str, cell: str, has_no_decimals: bool) -> int | None:
         return None
     if _AMBIGUOUS.fullmatch(cell) and not has_no_decimals:
         raise BadInput(f"{column} is {cell!r}, which is ambiguous: write {cell[:-4]} or {cell[:-4]}000")
+    if parts := _EXPONENT.fullmatch(cell):
+        first, decimals, exponent = parts[1], parts[2], int(parts[3])
+        if len(decimals) < exponent:
+            raise BadInput(
+                f"{column} is {cell!r}, which may be rounded. Save that column with all its digits"
+            )
+        cell = f"{first}{decimals[:exponent]}.{decimals[exponent:]}00000"
     whole = _WHOLE.fullmatch(cell)
     if not whole or (count := int(re.sub("[^0-9]", "", whole["digits"]))) > MAX_COUNT:
         raise BadInput(f"{column} must be a whole number from 0 to {MAX_COUNT:,}, not {cell[:40]!r}")

@@ -166,7 +166,9 @@ class _Layout:
             cells = bare(fields[self._column])
             if len(cells) not in WHOLE:
                 lost = " A spreadsheet may have taken it for a number: write . for 0." * cells[:1].isdigit()
-                raise NotationError(f"the puzzle {fields[self._column][:40]!r} has not 16 or 36 cells.{lost}")
+                raise NotationError(
+                    f"the puzzle {fields[self._column][:40]!r} must have 16 or 36 cells.{lost}"
+                )
             return cells
         words = [word.strip("\"'[]()") for word in re.split(rf"[\s,;:={_BARS}]+", text)]
         runs = [bare(word) for word in words if len(word) > 9 and _CELLS.fullmatch(word)]
@@ -174,7 +176,9 @@ class _Layout:
             return None
         puzzles = [run for run in runs if "0" in run and (run in grids or max(run) <= str(max(SIZES)))]
         if len(puzzles) > 1:
-            raise NotationError("holds several grids: put each on a line, or head one column puzzle")
+            raise NotationError(
+                "holds several grids: put each on a line, or give one column the heading puzzle"
+            )
         return (puzzles or grids)[0]
 
     def _from_text(self, number: int, text: str, fields: list[str]) -> Line:
@@ -253,7 +257,7 @@ def _count(text: str) -> int:
 
 def _from_solo(height: str, width: str, variant: str, cells: str) -> str:
     if (height, width) == ("3", "2"):
-        raise NotationError("the groups are the other way round: 3x2, but here they are 2x3")
+        raise NotationError("the groups are the other way round: they have 3 rows of 2, and must have 2 of 3")
     if (height, width) not in (("2", "2"), ("2", "3")) or re.search("[xjk]", variant):
         raise NotationError(
             f"Solo's {height}x{width}{variant} is another kind of puzzle: only 2x2 and 2x3 are read"

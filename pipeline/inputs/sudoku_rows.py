@@ -18,7 +18,7 @@ Reading = list[int]  # the rows that are in grids, by their index
 
 _WIDEST_GAP = 3  # rows, if it is the same between all grids
 _JUDGED = 50  # grids of each reading
-_ADVICE = "write 0 in a grid's own empty row, and put a title or nothing between the grids"
+_ADVICE = "write 0 in each empty row that is part of a grid, and put a title or nothing between the grids"
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ def grids_of(lines: Iterable[Line]) -> Iterator[Grid]:
     yield from _from_block(block, size, doubts)
     if doubts:
         log.warning(
-            "From line %d on, an empty row may be a grid's own or a gap. Check the givens, or %s.",
+            "From line %d on, an empty row may be part of a grid or a gap. Check the grids, or %s.",
             doubts[0],
             _ADVICE,
         )
@@ -89,7 +89,7 @@ def _best(
     )
     if others and others[0][:2] == best[:2]:
         raise NotationError(
-            f"line {first}: an empty row may be a grid's own or stand between grids, and both readings"
+            f"line {first}: an empty row may be part of a grid or stand between grids, and both readings"
             f" fit: {_ADVICE}"
         )
     if best[0] or (others and not others[0][0]):

@@ -72,7 +72,9 @@ def open_text(file: str | Path, max_bytes: int, cap: Cap | None = None) -> Itera
             if encoding == "utf_8":
                 _check_unmixed(raw)
             near = error.object[max(error.start - 20, 0) : error.end + 20].decode(encoding, "replace")
-            raise BadInput(f"changes its encoding near {near!r}: save it as UTF-8") from None
+            raise BadInput(
+                f"is not all in one encoding, as can be seen near {near!r}: save it as UTF-8"
+            ) from None
         finally:
             stream.detach()
 

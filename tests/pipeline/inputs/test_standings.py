@@ -23,7 +23,7 @@ def read(file):
             "cp1252",
         ),
         (
-            'Fastest\tWins\tGames\tPoints\tName\tId\n31.0\t90\t1\u202f234\t12,000.00\tJörg, Jr.\t="007"\n'
+            'Fastest\tWins\tGames\tPoints\tName\tId\n31.0\t90\t1\u202f234\t1.2000E+04\tJörg, Jr.\t="007"\n'
             "0\t0\t2\t40\t\tann@example.org",
             "utf-16",
         ),
@@ -57,6 +57,8 @@ def test_only_the_id_is_needed_and_other_columns_are_pointed_out(saved, caplog):
         ("id,points\n1.23457E+11,1", "line 2: a spreadsheet seems to have changed the id"),
         ("id,points\na,1\nb,2\nTotal,3", "line 4: this looks like a row of totals"),
         ("id,points\na,12.000\nb,3.000", "line 2: .*ambiguous: write 12 or 12000"),
+        ("id,points\na,1.2E+03", "line 2: .*may be rounded"),
+        ("id,name\na\0,Al", "line 2: a character of the id is damaged"),
         ("id,points\na,1,200", "line 2: the row has more cells"),
         ("id,name\na,\u3164", "line 2: .*U\\+3164"),
         ('id,name,wins\na,"Al,1\nb,Bo,2', "line 2: a quote is opened"),
@@ -65,7 +67,7 @@ def test_only_the_id_is_needed_and_other_columns_are_pointed_out(saved, caplog):
         ("id,wins,fastest\na,0,30", "line 2: there is a fastest win, but no win"),
         *[
             (f"id;points\na;{cell}", "line 2: points must be a whole number")
-            for cell in ("-1", "1.5", "12,34", "0.125", "1.2E+03", "many", "1.234.00", "9" * 12, "2-Jan")
+            for cell in ("-1", "1.5", "12,34", "0.125", "1.25E+01", "many", "1.234.00", "9" * 12, "2-Jan")
         ],
     ],
 )
