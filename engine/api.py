@@ -2,8 +2,7 @@
 
 from engine.errors import BadInput, IllegalMove, NotationError
 from engine.game import BotSpec, Budget
-from engine.speedfrog.bots.levels import BuiltInBot as BuiltInBot
-from engine.speedfrog.bots.levels import make_bot
+from engine.speedfrog.bots.levels import BuiltInBot, make_bot
 from engine.speedfrog.bots.play import choose
 from engine.speedfrog.match import Match
 from engine.speedfrog.mover import hops

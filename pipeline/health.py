@@ -1,28 +1,43 @@
-"""Is all well? Judged here alone, from what the store shows, for `status`, the report and the service.
+"""Is all well? This is judged here alone, for `status`, the report and the service.
 
 It is quick enough for a monitor to ask every minute.
 """
 
 import json
+import os
+import shutil
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from engine.errors import BadInput
+from pipeline.database.location import FILE, has_database
 from pipeline.drawing.text import local_time, plural
+from pipeline.errors import RunFailed
 from pipeline.games.registry import dailies, yearly_tables
 from pipeline.games.secret import secret_problem
+from pipeline.inputs import dates
 from pipeline.settings import Settings
 from pipeline.store.games import readable_volumes, volumes
 from pipeline.store.reader import Reader
 from pipeline.store.runs import read_runs
 from pipeline.store.schemas import MATCHES, SEATS, TOURNAMENTS
+from pipeline.store.snapshots import origin_of, snapshots_in
 from pipeline.store.store import Row, Store
 from pipeline.store.upkeep import look_over, stray_files
 
+if TYPE_CHECKING:
+    from pipeline.database.connection import Database
+
+_DATABASE_SECONDS = 10  # for an answer
+_LEAST_FREE = 16 * 2**20  # bytes; a volume of games or a day's attempts may take that much
 _CLOCK_SLACK = timedelta(hours=1)  # machines that share a store may disagree by this much
 
 
@@ -58,8 +73,14 @@ def judge_health(
     *,
     age_by_date: bool = False,
     runs: Sequence[Row] = (),
+    database: "Database | bool" = True,
+    thorough: bool = False,
 ) -> Health:
-    """`runs` stand in for the stored ones. With `age_by_date`, a night is as old as its date on `today`."""
+    """`runs` stand in for the stored ones. With `age_by_date`, all ages are measured at the start of `today`.
+
+    `database` is one that is open already, or whether to look at the database at all. With `thorough`,
+    all of an SQLite file is read.
+    """
     reader, today = Reader(store), today or settings.day()
     look_over(reader, yearly_tables())
     runs = runs or read_runs(reader)
@@ -75,6 +96,12 @@ def judge_health(
         warnings.append(problem)
     warnings += stray_files(store, [*yearly_tables(), MATCHES, SEATS])
     warnings += _broken_bots(reader, _nights(runs))
+    warnings += _disk(store.folder)
+    warnings += _backups(settings, _nights(runs), today if age_by_date else None)
+    if database and has_database(settings):
+        began = dates.next_midnight(today - timedelta(days=1), settings.timezone)
+        due = (began if age_by_date else datetime.now(UTC)) - timedelta(hours=settings.nightly.max_age)
+        warnings += _database(settings, None if database is True else database, due, thorough)
     return Health(today, ahead, runs, reader.damage, warnings)
 
 
@@ -114,6 +141,65 @@ def _age_on(today: date, nights: Sequence[Row], settings: Settings) -> Iterator[
     if today - since > timedelta(hours=settings.nightly.max_age):
         what = "the last good night is" if good else "no night has ended well since"
         yield f"{what} that of {since}, {plural((today - since).days, 'day')} before {today}"
+
+
+def _disk(folder: Path) -> Iterator[str]:
+    if folder.is_dir() and (disk := shutil.disk_usage(folder)).total and disk.free < _LEAST_FREE:
+        yield f"the disk of {folder} is full, so writes fail: {disk.free / 10**6:,.1f} MB are free"
+
+
+def _backups(settings: Settings, nights: Sequence[Row], by_date: date | None) -> Iterator[str]:
+    if (folder := settings.backup.to) is None or _is_closed(folder):
+        return
+    if own := snapshots_in(folder, origin_of(settings.data)):
+        age = by_date - own[-1].day if by_date else datetime.now(UTC) - own[-1].made
+        if age > timedelta(hours=settings.nightly.max_age):
+            made = local_time(own[-1].made, settings.timezone)
+            yield f"a backup is overdue: the last snapshot, {own[-1].folder}, was made at {made}"
+    elif any(night["status"] != "running" for night in nights):
+        yield f"there is no backup of this store in {folder}: run `speedfrog backup`"
+
+
+def _database(settings: Settings, opened: "Database | None", due: datetime, thorough: bool) -> list[str]:
+    from pipeline.database.checks import check_whole
+    from pipeline.database.ownership import open_database
+
+    if _is_closed(settings.data / FILE):
+        return []
+    try:
+        with ExitStack() as stack:
+            database = opened or stack.enter_context(
+                closing(open_database(settings, _DATABASE_SECONDS, upgrade=False))
+            )
+            if thorough:
+                check_whole(database)
+            return list(_backlog(database, settings.timezone, due))
+    except (RunFailed, BadInput) as error:
+        return [str(error)]
+
+
+def _backlog(database: "Database", timezone: str, due: datetime) -> Iterator[str]:
+    """Whatever was ready for the store by the time `due` is overdue."""
+    from pipeline.database import checks
+
+    with database.reading() as connection:
+        if checks.is_read_only(connection):
+            yield f"the database {database.name} is read-only, so the service can store nothing"
+        if not database.is_current:  # the next night upgrades it
+            return
+        attempts = checks.uncopied_attempts(connection, dates.today(timezone, due), due)
+        games = checks.uncopied_games(connection, due)
+        erasures = checks.unapplied_erasures(connection, due)
+    if attempts or games:
+        waiting = f"{plural(attempts, 'attempt')} and {plural(games, 'game')}"
+        yield f"the copy from the database {database.name} is overdue: {waiting} are waiting for a night"
+    if erasures:
+        yield f"erasures are overdue: the store may still hold rows of {plural(erasures, 'erased player')}"
+
+
+def _is_closed(path: Path) -> bool:
+    """A monitor may run as another user, and then cannot tell."""
+    return path.exists() and not os.access(path, os.R_OK)
 
 
 def _needs_secret(store: Store, settings: Settings, runs: Sequence[Row]) -> bool:

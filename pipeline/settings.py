@@ -184,6 +184,12 @@ class ExportSettings(_Section):
     solutions_past: bool = True
 
 
+class BackupSettings(_Section):
+    to: Annotated[Path, AfterValidator(_expanded)] | None = None
+    keep: Whole | None = Field(default=None, ge=1)
+    database: str | None = Field(default=None, exclude=True, repr=False)  # it may hold a password
+
+
 def _seed_text(seed: Any) -> Any:
     if isinstance(seed, str) and not seed.strip():
         raise BadInput("is empty")
@@ -213,6 +219,7 @@ class Settings(_Section):
     puzzles: _Recipe = Recipe()
     tracks: dict[_TrackName, _Recipe] = Field(default={}, max_length=100)
     export: ExportSettings = ExportSettings()
+    backup: BackupSettings = BackupSettings()
     ratings: RatingSettings = RatingSettings()
     service: ServiceSettings = ServiceSettings()
     tournaments: tuple[TournamentSettings, ...] = Field(default=DEFAULT_TOURNAMENTS, max_length=100)

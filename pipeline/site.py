@@ -24,6 +24,7 @@ from pipeline.inputs import dates
 from pipeline.jobs.export import export_days, stored_day, which_solutions
 from pipeline.runtime.machine import cores
 from pipeline.store.store import Store
+from pipeline.store.timezone import timezone_for
 
 __all__ = [
     "BadInput",
@@ -48,10 +49,11 @@ def day(
     *,
     solutions: bool = False,
     future: bool = False,
-    timezone: str = dates.TIMEZONE,
+    timezone: str | None = None,
     track: str | None = None,
 ) -> dict[str, Any]:
     """A day's puzzles as `export` writes them; by default today's. A later day needs `future`."""
+    timezone = _timezone(data, timezone)
     today = _date(None, timezone)
     wanted = _date(when, timezone) if when is not None else today
     if wanted > today and not future:
@@ -103,14 +105,13 @@ def export(
     *,
     solutions: bool = False,
     solutions_past: bool = False,
-    timezone: str = dates.TIMEZONE,
+    timezone: str | None = None,
     track: str | None = None,
 ) -> list[date]:
     """Write a JSON file for each day up to `until`, by default today. Returns the days."""
     which = which_solutions(solutions, solutions_past)
-    return export_days(
-        Store(data), Path(out), _date(until, timezone), which, dates.parse_timezone(timezone), track
-    )
+    timezone = _timezone(data, timezone)
+    return export_days(Store(data), Path(out), _date(until, timezone), which, timezone, track)
 
 
 def _coach(puzzle: Puzzle, keep: bool) -> AbstractContextManager[Coach | LazyCoach]:
@@ -118,7 +119,11 @@ def _coach(puzzle: Puzzle, keep: bool) -> AbstractContextManager[Coach | LazyCoa
 
 
 def _date(when: date | str | None, timezone: str) -> date:
-    return dates.parse_date("today" if when is None else str(when), dates.parse_timezone(timezone))
+    return dates.parse_date("today" if when is None else str(when), timezone)
+
+
+def _timezone(data: str | Path, asked: str | None) -> str:
+    return timezone_for(Path(data), None if asked is None else dates.parse_timezone(asked))
 
 
 def _challenge(puzzle_id: object) -> Challenge:

@@ -11,6 +11,8 @@ import typer
 
 from engine import __version__
 from pipeline.cli import (
+    accept,
+    backup,
     bot,
     coach,
     compare,
@@ -45,12 +47,14 @@ app = _group("Daily puzzles with proven pars, bot tournaments and ratings, for S
 puzzles = _group("Generate, grade, solve, show and referee Speedfrog puzzles.")
 sudokus = _group("Generate, print and solve Sudoku Junior puzzles.")
 bots = _group("List, test and serve bots.")
-accept = _group("Go on without what no backup has.")
+accepts = _group("Confirm a loss, or a change of the store's secret, time zone or database.")
 
 app.command()(operate.nightly)
 app.command()(operate.report)
 app.command()(operate.status)
 app.command()(operate.audit)
+app.command()(backup.backup)
+app.command()(backup.restore)
 app.command()(tournament.tournament)
 app.command()(compare.compare)
 app.command()(tune.tune)
@@ -64,9 +68,11 @@ app.command()(hint.hint)
 app.command()(train.train)
 app.command()(serve.serve)
 
-app.add_typer(accept, name="accept")
-accept.command()(operate.losses)
-accept.command()(operate.secret)
+app.add_typer(accepts, name="accept")
+accepts.command()(accept.losses)
+accepts.command()(accept.secret)
+accepts.command()(accept.timezone)
+accepts.command()(accept.database)
 
 app.add_typer(puzzles, name="puzzle")
 puzzles.command()(puzzle.generate)

@@ -1,4 +1,4 @@
-"""The operator's commands: `nightly`, `report`, `status`, `audit` and `accept`."""
+"""The operator's commands: `nightly`, `report`, `status` and `audit`."""
 
 from datetime import timedelta
 from typing import TYPE_CHECKING, Annotated, Any
@@ -6,7 +6,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Exit, Option
 
 from engine.errors import BadInput
-from pipeline.cli.options import Config, Data, DatabaseUrl, Json, Ray, Seed, Today, Workers, settings_from
+from pipeline.cli.options import (
+    Config,
+    Data,
+    DatabaseUrl,
+    Json,
+    Ray,
+    Seed,
+    Today,
+    Workers,
+    asked_settings,
+    settings_from,
+)
 from pipeline.cli.output import print_json, say
 from pipeline.cli.puzzle import print_puzzles
 from pipeline.cli.ratings import print_pool
@@ -27,18 +38,24 @@ def nightly(
     database: DatabaseUrl = None,
     json: Json = False,
 ) -> None:
-    """Fill in the coming week's puzzles, play the tournaments, rate the bots and write the report."""
-    from pipeline.config import data_folder_only
+    """Make the coming week's puzzles, play the tournaments, rate the bots and write the report."""
+    from pipeline.config import data_folder_only, in_store_timezone
     from pipeline.jobs.nightly import Night, refuse_night, run_nightly
     from pipeline.settings import Settings
 
-    night = Night(Settings().day())
+    failures = []
     try:
-        settings = settings_from(config, data=data, seed=seed, workers=workers, ray=ray, database=database)
-        night.day = settings.day(day)
+        settings = asked_settings(config, data=data, seed=seed, workers=workers, ray=ray, database=database)
+        try:
+            settings = in_store_timezone(settings)
+        except BadInput as error:  # the coming puzzles must not depend on it
+            failures.append(str(error))
+            settings = in_store_timezone(settings, overrule=True)
+        night = Night(settings.day(day), failures=failures)
     except BadInput as error:
-        night.failures.append(str(error))
-        if known := data_folder_only(config, data):
+        known = data_folder_only(config, data)
+        night = Night((known or Settings()).day(), failures=[str(error)])
+        if known:
             refuse_night(known, Night(night.day), error)
         if json:
             print_json(_night_keys(night))
@@ -52,7 +69,12 @@ def nightly(
 def _night_keys(night: "Night") -> dict[str, Any]:
     games = {name: tally.played for name, tally in night.tournaments.items()}
     done = {"date": night.day, "new_days": night.new_days, "games": games, "copied": night.copied}
-    return done | {"export": night.export, "report": night.report, "failures": night.failures}
+    return done | {
+        "export": night.export,
+        "backup": night.backup,
+        "report": night.report,
+        "failures": night.failures,
+    }
 
 
 def _print_night(night: "Night", settings: "Settings") -> None:
@@ -78,12 +100,16 @@ def _print_night(night: "Night", settings: "Settings") -> None:
             print_pool(pool, json=False, brief=True)
     if night.export:
         say(f"Export: {night.export}")
+    if night.backup:
+        say(f"Backup: {night.backup}")
     if night.report:
         say(f"Report: {night.report}")
 
 
 def report(
-    day: Annotated[str | None, Option("--date", metavar="DATE", help="The calendar's middle.")] = None,
+    day: Annotated[
+        str | None, Option("--date", metavar="DATE", help="Centre the calendars on this day.")
+    ] = None,
     data: Data = None,
     config: Config = None,
     json: Json = False,
@@ -105,23 +131,25 @@ def report(
 def status(
     day: Today = None,
     max_age: Annotated[
-        float | None, Option(metavar="HOURS", help="How old the last good night may be. Default: 36.")
+        float | None, Option(metavar="HOURS", help="How old a night or a backup may be. Default: 36.")
     ] = None,
+    database: DatabaseUrl = None,
     data: Data = None,
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """Say whether all is well. Exit 1 if a night is missing or failed, puzzles run low or files are amiss."""
+    """Check the nights, the puzzles, the files, the database and the backups. Exit 1 on any problem."""
     from pipeline.health import judge_health
     from pipeline.inputs.models import validate
     from pipeline.settings import NightlySettings
     from pipeline.store.store import Store
 
-    settings = settings_from(config, data=data)
+    settings = settings_from(config, data=data, database=database)
     if max_age is not None:
         limits = validate(NightlySettings, settings.nightly.model_dump() | {"max_age": max_age})
         settings = settings.model_copy(update={"nightly": limits})
-    now = judge_health(Store(settings.data), settings, settings.day(day), age_by_date=day is not None)
+    store, today = Store(settings.data), settings.day(day)
+    now = judge_health(store, settings, today, age_by_date=day is not None, thorough=True)
     run, night = (
         one and {key: one[key] for key in ("command", "date", "status", "started", "finished")}
         for one in (now.last_run, now.last_good_night)
@@ -157,22 +185,3 @@ def audit(
         say("\n".join(f"PROBLEM: {problem}" for problem in result.problems) or "OK")
         say("Rows checked: " + (", ".join(f"{t} {n:,}" for t, n in result.checked.items()) or "none"))
     raise Exit(bool(result.problems))
-
-
-def losses(data: Data = None, config: Config = None, json: Json = False) -> None:
-    """Give up the rows that are damaged or lost, and go on with the rest. Old files go to lost+found."""
-    from pipeline.jobs.accept import accept_losses
-
-    given_up = accept_losses(settings_from(config, data=data))
-    if json:
-        print_json({"accepted": given_up})
-    else:
-        say("\n".join(f"Accepted: {loss}" for loss in given_up) or "Nothing is lost.")
-
-
-def secret(data: Data = None, config: Config = None, json: Json = False) -> None:
-    """Make new days from the secret that is there now, or from a new one if there is none."""
-    from pipeline.jobs.accept import accept_new_secret
-
-    file = accept_new_secret(settings_from(config, data=data))
-    print_json({"secret": file}) if json else say(f"New days come from {file}. Stored days stay as they are.")

@@ -25,7 +25,7 @@ DatabaseUrl = Annotated[
         "--database",
         envvar="SPEEDFROG_DATABASE",
         metavar="URL",
-        help="The service's. Default: SQLite in the data folder.",
+        help="The service's database. Default: the store's own, at first SQLite in the data folder.",
     ),
 ]
 Seed = Annotated[str | None, Option(envvar="SPEEDFROG_SEED", metavar="TEXT", help="Fixes all chance.")]
@@ -36,7 +36,9 @@ Ray = Annotated[
     str | None,
     Option(envvar="SPEEDFROG_RAY", metavar="local|off|auto|ADDRESS", help="Where tasks run. Default: local."),
 ]
-Today = Annotated[str | None, Option("--date", metavar="DATE", help="Default: today, in the set time zone.")]
+Today = Annotated[
+    str | None, Option("--date", metavar="DATE", help="Default: today, in the store's time zone.")
+]
 Track = Annotated[str | None, Option(metavar="NAME", help="A track. Default: the main puzzle.")]
 
 GameName = Annotated[str, Option("--game", metavar="GAME", help="speedfrog or sudoku.")]
@@ -125,8 +127,16 @@ def given(**options: Any) -> dict[str, Any]:
 
 
 def settings_from(config: Path | None, database: str | None = None, **flags: Any) -> "Settings":
-    """Flag beats environment beats file beats default."""
+    """The settings that were asked for, in the store's time zone."""
+    from pipeline.config import in_store_timezone
+
+    return in_store_timezone(asked_settings(config, database, **flags))
+
+
+def asked_settings(config: Path | None, database: str | None = None, **flags: Any) -> "Settings":
+    """A flag beats the environment, which beats the file."""
     from pipeline.config import load_settings
 
-    settings = load_settings(config, timezone=os.environ.get("SPEEDFROG_TIMEZONE") or None, **flags)
+    settings = load_settings(config, **{"timezone": os.environ.get("SPEEDFROG_TIMEZONE") or None} | flags)
+    database = database or os.environ.get("SPEEDFROG_DATABASE")
     return settings.with_service(database=database) if database else settings

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -38,12 +39,12 @@ class DatabaseAway(RunFailed):
 
 
 class Database:
-    """Safe from threads. Opening it makes its tables, or brings them up to date.
+    """Safe from threads. With `upgrade`, opening it makes its tables or brings them up to date.
 
     A PostgreSQL server that takes more than `answer_seconds` over one statement counts as away.
     """
 
-    def __init__(self, where: str | Path, answer_seconds: float = 600) -> None:
+    def __init__(self, where: str | Path, answer_seconds: float = 600, *, upgrade: bool = True) -> None:
         address = parse_url(where)
         self.name = public_name(address)
         self.file = address if isinstance(address, Path) else None
@@ -57,11 +58,27 @@ class Database:
 
             self._engine = postgresql_engine(address, WAIT_SECONDS, lambda: self._answer_seconds)
         try:
-            self._migrate()
+            self.format = self._stored_format()  # None while it has no tables
+            if upgrade:
+                self.upgrade()
         except BaseException:
             self.close()
             raise
-        self._answer_seconds = answer_seconds
+
+    @property
+    def is_current(self) -> bool:
+        return self.format == _scripts().get_current_head()
+
+    def upgrade(self) -> None:
+        if self.is_current:
+            return
+        config, usual = _migrations(), self._answer_seconds
+        self._answer_seconds = None  # a large database may take long
+        with self._transaction("BEGIN IMMEDIATE" if self.file else _MIGRATE) as config.attributes[
+            "connection"
+        ]:
+            command.upgrade(config, "head")
+        self.format, self._answer_seconds = _scripts().get_current_head(), usual
 
     def reading(self) -> AbstractContextManager[Connection]:
         """All that is read here comes from one moment."""
@@ -105,19 +122,23 @@ class Database:
             first_line = str(getattr(error, "orig", error)).partition("\n")[0]
             raise DatabaseAway(f"cannot use the database {self.name}: {first_line}") from error
 
-    def _migrate(self) -> None:
-        config = Config()
-        config.set_main_option("script_location", f"{__package__}:migrations")
-        scripts = ScriptDirectory.from_config(config)
+    def _stored_format(self) -> str | None:
         with self.reading() as connection:
             stored = MigrationContext.configure(connection).get_current_revision()
-        if stored and stored not in {script.revision for script in scripts.walk_revisions()}:
+        if stored and stored not in {script.revision for script in _scripts().walk_revisions()}:
             raise DatabaseAway(f"the database {self.name} has the format {stored}: use a newer Speedfrog")
-        if stored != scripts.get_current_head():
-            self._answer_seconds = None  # a large database may take long
-            begin = "BEGIN IMMEDIATE" if self.file else _MIGRATE
-            with self._transaction(begin) as config.attributes["connection"]:
-                command.upgrade(config, "head")
+        return stored
+
+
+def _migrations() -> Config:
+    config = Config()
+    config.set_main_option("script_location", f"{__package__}:migrations")
+    return config
+
+
+@cache
+def _scripts() -> ScriptDirectory:
+    return ScriptDirectory.from_config(_migrations())
 
 
 def upsert(connection: Connection, table: Table) -> Any:

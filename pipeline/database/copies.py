@@ -44,6 +44,12 @@ def mark_games_copied(connection: Connection, ids: Sequence[str]) -> None:
     connection.execute(update(games).where(games.c.id.in_(ids)).values(copied=True))
 
 
+def copy_again(connection: Connection) -> None:
+    """Have the next night offer every result to the store, which takes only those that it lacks."""
+    for table in (attempts, games):
+        connection.execute(update(table).where(table.c.copied).values(copied=False))
+
+
 def erased_players(connection: Connection) -> list[str]:
     return list(connection.scalars(select(erasures.c.player)))
 

@@ -6,6 +6,8 @@ So it is used only if the store knows it: by its fingerprint, or by a stored day
 
 import logging
 import secrets
+import stat
+from contextlib import suppress
 from pathlib import Path
 
 from engine.errors import BadInput
@@ -20,9 +22,33 @@ from pipeline.store.schemas import Table
 from pipeline.store.store import Row, Store, Writer
 
 SHORTEST = 16  # characters, of a secret that is accepted in place of another
-_REMEDY = "Restore it from a backup, or go on with a new one: `speedfrog accept secret`"
+_REMEDY = "Restore the secret from a backup, or go on with a new one by `speedfrog accept secret`"
 
 log = logging.getLogger(__name__)
+
+
+def key_of(writer: Writer, seed: str | None) -> str:
+    """What new puzzles come from. A seed counts only in a store that has no other secret."""
+    return seed if seed and not _has_other_secret(writer, seed) else secret_of(writer)
+
+
+def check_seed(store: Store, seed: str | None) -> None:
+    if seed and _has_other_secret(store, seed):
+        raise BadInput(
+            f"the store {store.folder} has a secret, so its puzzles may not come from a seed, which could be "
+            "guessed. Leave out --seed, SPEEDFROG_SEED and the setting `seed`, or use another data folder"
+        )
+
+
+def has_secret(store: Store) -> bool:
+    """Also if the secret has been lost."""
+    return store.secret_file.exists() or _fingerprint_file(store).exists()
+
+
+def _has_other_secret(store: Store, seed: str) -> bool:
+    if (fingerprint := _fingerprint_file(store)).exists():
+        return _read(fingerprint) != _fingerprint(seed)
+    return store.secret_file.exists() and _read(store.secret_file) != seed
 
 
 def secret_of(writer: Writer) -> str:
@@ -47,8 +73,8 @@ def secret_problem(store: Store) -> str | None:
     file, fingerprint = store.secret_file, _fingerprint_file(store)
     used = fingerprint.exists() or any(store.expected_files(table) for table in game_tables())
     if not file.exists():
-        missing = f"the secret {file} is missing, but puzzles are stored. If they came from a --seed, give it"
-        return f"{missing}. Otherwise: {_REMEDY.lower()}" if used else None
+        seeded = "" if fingerprint.exists() else " If they came from a --seed, give that seed."
+        return f"the secret {file} is missing, but puzzles are stored.{seeded} {_REMEDY}" if used else None
     try:
         secret = _read(file)
     except PermissionError:  # a monitor may run as another user, and cannot tell
@@ -72,8 +98,9 @@ def _adopt(writer: Writer) -> str:
     if not file.exists():
         publish(file, lambda stream: stream.write(f"{secrets.token_hex(32)}\n".encode()), mode=0o600)
         log.info("Made the puzzles' secret, %s. Back it up, and show it to nobody.", file)
-    if file.stat().st_mode & 0o077:
-        log.warning("Others can read the secret: run chmod 600 %s", file)
+    if (mode := file.stat().st_mode) & stat.S_IRWXO:  # as after a copy by a tool that drops the rights
+        with suppress(PermissionError):  # the data folder is closed in any case
+            file.chmod(stat.S_IMODE(mode) & ~stat.S_IRWXO)
     publish_text(_fingerprint_file(writer), f"{_fingerprint(secret := _read(file))}\n")
     return secret
 

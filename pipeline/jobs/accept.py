@@ -1,16 +1,19 @@
-"""Going on without something that no backup has."""
+"""Changing on purpose what the store remembers: its rows, its secret, its time zone and its database."""
 
 from pathlib import Path
 
 from pipeline.games.registry import yearly_tables
 from pipeline.games.secret import accept_secret
+from pipeline.jobs.erase import apply_erasures
 from pipeline.jobs.recovery import recover_days
 from pipeline.settings import Settings
 from pipeline.store import upkeep
+from pipeline.store.folders import make_data_folder
 from pipeline.store.games import gameless_tournaments
 from pipeline.store.reader import Reader
 from pipeline.store.schemas import TOURNAMENTS
 from pipeline.store.store import Store
+from pipeline.store.timezone import known_timezone, remember_timezone
 
 
 def accept_losses(settings: Settings) -> list[str]:
@@ -23,6 +26,7 @@ def accept_losses(settings: Settings) -> list[str]:
         for name in gameless_tournaments(Reader(writer)):
             writer.remove(TOURNAMENTS, tournament=name)
             given_up.append(f"the tournament {name!r} has no games left, and its name is free again")
+        apply_erasures(writer)
     return given_up
 
 
@@ -32,3 +36,21 @@ def accept_new_secret(settings: Settings) -> Path:
     with store.writing("accept secret") as writer:
         accept_secret(writer)
     return store.secret_file
+
+
+def accept_timezone(settings: Settings) -> str | None:
+    """Make the zone in the settings the store's. Returns the one that the store had."""
+    (store := Store(settings.data)).check_exists()
+    before = known_timezone(store.folder)
+    with store.writing("accept timezone"):
+        remember_timezone(store.folder, settings.timezone)
+    return before
+
+
+def accept_other_database(settings: Settings) -> str:
+    """Returns its name."""
+    from pipeline.database.ownership import accept_database
+
+    Store(settings.data).check_exists()
+    make_data_folder(settings.data)
+    return accept_database(settings)

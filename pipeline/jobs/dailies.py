@@ -6,13 +6,14 @@ from datetime import date, timedelta
 
 from pipeline.games.plugin import Daily
 from pipeline.games.registry import dailies
-from pipeline.games.secret import secret_of, secret_problem
+from pipeline.games.secret import check_seed, key_of, secret_problem
+from pipeline.jobs.outdated import warn_of_outdated_days
 from pipeline.jobs.recovery import DaysLost, recorded_days
 from pipeline.jobs.work import working
 from pipeline.runtime.executor import Executor
 from pipeline.settings import Settings
 from pipeline.store.spares import sync_spares
-from pipeline.store.store import Writer
+from pipeline.store.store import Store, Writer
 
 log = logging.getLogger(__name__)
 
@@ -20,9 +21,13 @@ log = logging.getLogger(__name__)
 def generate_days(settings: Settings, days: Sequence[date], track: str | None) -> dict[str, list[date]]:
     """Fill in all puzzles of these days, or else one track's. Returns the new days by the daily's name."""
     wanted = dailies(settings.tracks) if track is None else dailies([track])[len(dailies()) :]
-    asked = {"first": days[0], "days": len(days)}
+    asked = {"first": days[0], "days": len(days), "track": track}
+    check_seed(Store(settings.data), settings.seed)
     with working("puzzle generate", settings, settings.day(), None, **asked) as (writer, executor):
-        return {daily.name: fill(writer, executor, daily, days, settings) for daily in wanted}
+        new = {daily.name: fill(writer, executor, daily, days, settings) for daily in wanted}
+        for name in [None, *settings.tracks] if track is None else [track]:
+            warn_of_outdated_days(writer, settings, days, name)
+        return new
 
 
 def fill(
@@ -36,7 +41,7 @@ def fill(
         stored = daily.days(writer, years)
         lost = recorded.intersection(days) - stored
         if new := [day for day in days if day not in stored and day not in lost]:
-            daily.add(writer, executor, new, settings.seed or secret_of(writer), settings)
+            daily.add(writer, executor, new, key_of(writer, settings.seed), settings)
         elif not settings.seed and (problem := secret_problem(writer)):
             log.warning("No new %s can be made: %s", daily.name, problem)
     finally:

@@ -6,7 +6,7 @@ from engine.errors import BadInput
 from engine.rng import derive
 from engine.speedfrog.puzzle.generate.grade import made_by_hand
 from engine.speedfrog.puzzle.puzzle import Puzzle
-from pipeline.games.secret import secret_of, secret_problem
+from pipeline.games.secret import check_seed, key_of, secret_of, secret_problem
 from pipeline.games.speedfrog import daily
 from pipeline.games.speedfrog.edits import replace_day
 from pipeline.inputs.names import check_name, first_hidden
@@ -21,12 +21,13 @@ def veto(settings: Settings, day: date, track: str | None, reason: str | None, f
     """The new day keeps the old one's family and themes to aim at, so its week is as varied as before."""
     recipe = settings.recipe(track)
     daily.stored_puzzle(Store(settings.data), day, track)
+    check_seed(Store(settings.data), settings.seed)
     _check_not_begun(settings, day, force)
     if reason is not None and (len(reason) > MAX_REASON or first_hidden(" ".join(reason.split()))):
         raise BadInput(f"a reason is at most {MAX_REASON:,} printable characters")
     with working("puzzle veto", _alone(settings), settings.day(), first=day, track=track) as (writer, _):
         vetoed = daily.stored_puzzle(writer, day, track)["id"]
-        seed = derive(daily.day_seed(settings.seed or secret_of(writer), day, track), "veto", vetoed)
+        seed = derive(daily.day_seed(key_of(writer, settings.seed), day, track), "veto", vetoed)
         row = daily.row_of(day, track, daily.generated(day, seed, recipe))
         replace_day(writer, row, "veto", reason)
     daily.warn_of_missed_aims(row, recipe)

@@ -146,6 +146,8 @@ def _check_target(store: Store, out: Path) -> None:
     tables = (*game_tables(), *TABLES)
     if any(out.resolve().is_relative_to((store.folder / table.name).resolve()) for table in tables):
         raise BadInput(f"{out} belongs to a table of the store: export to another folder")
+    if out.resolve().is_relative_to(store.folder.resolve()):
+        log.warning("%s is in the data folder, which is closed to other users such as a web server's.", out)
     if (store.folder / "secret").resolve().is_relative_to(out.resolve()):
         log.warning("%s holds the data folder, and so the coming puzzles: do not publish all of it.", out)
 

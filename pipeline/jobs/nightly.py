@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import partial
@@ -13,9 +13,12 @@ from pipeline.database.location import has_database
 from pipeline.errors import RunFailed, signals_received
 from pipeline.games.plugin import Daily
 from pipeline.games.registry import dailies
+from pipeline.games.secret import check_seed
+from pipeline.jobs.backup import make_backup
 from pipeline.jobs.dailies import days_from, fill
 from pipeline.jobs.erase import apply_erasures
 from pipeline.jobs.export import export_days, which_solutions
+from pipeline.jobs.outdated import warn_of_outdated_days
 from pipeline.jobs.plans import prepared
 from pipeline.jobs.tournament import claim_of, plan_tournament, play_missing, rate
 from pipeline.jobs.work import recording
@@ -28,7 +31,8 @@ from pipeline.runtime.precompile import WarmUp, precompile
 from pipeline.settings import NightlySettings, Settings
 from pipeline.store.claims import Claimed
 from pipeline.store.reader import Reader
-from pipeline.store.runs import read_runs, record_refusal
+from pipeline.store.runs import as_ended, read_runs, record_refusal
+from pipeline.store.schemas import RUNS
 from pipeline.store.store import Store, Writer
 from pipeline.tournament.resume import OtherSettings, resumed
 from pipeline.tournament.run import Tally
@@ -46,6 +50,7 @@ class Night:
     pools: list[Pool] = field(default_factory=list)
     copied: dict[str, int] = field(default_factory=dict)  # rows from the service's database, by table
     export: Path | None = None
+    backup: Path | None = None
     report: Path | None = None
     failures: list[str] = field(default_factory=list)
 
@@ -56,7 +61,8 @@ def run_nightly(settings: Settings, night: Night) -> None:
     try:
         with recording("nightly", settings, night.day, claim=f"the night of {night.day}") as writer:
             begun = True
-            _show_health(settings, night)  # all that a night which is killed leaves in the report
+            # This is all that a killed night leaves in the report. No puzzle waits for the database.
+            _show_health(settings, night, database=False)
             with Executor(settings.ray, settings.workers) as executor:
                 _take_steps(writer, executor, settings, night)
             if night.failures:
@@ -83,10 +89,16 @@ def refuse_night(settings: Settings, night: Night, error: BaseException) -> None
 def _take_steps(writer: Writer, executor: Executor, settings: Settings, night: Night) -> None:
     day, reader = night.day, Reader(writer)
     precompile(_warm_ups(settings), settings.workers or cores())
+    with _step(night, "seed"):  # the puzzles then come from the secret
+        check_seed(writer, settings.seed)
     for daily in dailies(settings.tracks):
         with _step(night, daily.name):
             days = _days_due(writer, daily, day, settings.nightly)
             night.new_days[daily.name] = fill(writer, executor, daily, days, settings)
+    with suppress(RunFailed):  # the steps above have named any damage
+        coming = [later for later in days_from(day, settings.nightly.days) if later > settings.day()]
+        for track in [None, *settings.tracks]:
+            warn_of_outdated_days(writer, settings, coming, track)
     if settings.export.out:
         with _step(night, "export"):  # up to the real today, whatever the night's date: this is public
             solutions = which_solutions(False, settings.export.solutions_past)
@@ -106,6 +118,9 @@ def _take_steps(writer: Writer, executor: Executor, settings: Settings, night: N
     with _step(night, "ratings"):
         played = {tally.pool for tally in night.tournaments.values()}
         night.pools = rate(writer, settings, day, played, reader=reader)
+    if settings.backup.to:
+        with _step(night, "backup"):
+            night.backup = make_backup(settings, day, partial(_end_own_run, night)).path
     with _step(night, "report"):
         today = _today(writer, settings, night)
         report = write_report(reader, settings, today, today, night.pools, night.failures)
@@ -127,15 +142,27 @@ def _warm_up_tournaments(settings: Settings, game: str) -> None:
 
 
 def _copy_results(writer: Writer, settings: Settings, today: date) -> dict[str, int]:
-    """The night never fails for want of the service. What it cannot copy, a later one does."""
-    from pipeline.database.connection import DatabaseAway
+    """What a night cannot copy, a later one does."""
+    from pipeline.database.checks import check_whole
+    from pipeline.database.ownership import open_database, remember_database
     from pipeline.jobs.record import copy_results
 
-    try:
-        return copy_results(writer, settings, today)
-    except (DatabaseAway, Claimed) as error:
-        log.warning("The service's results are left for a later night: %s", error)
-        return {}
+    copied = {}
+    with closing(open_database(settings)) as database:
+        remember_database(settings, database)
+        try:
+            copied = copy_results(writer, settings, today)
+        except Claimed as error:
+            log.warning("The service's results are left to another run: %s", error)
+        check_whole(database)
+    return copied
+
+
+def _end_own_run(night: Night, snapshot: Path) -> None:
+    """Otherwise a restored store would take the night that made its snapshot for one that was killed."""
+    copy = Writer(snapshot, "nightly")
+    running = [run for run in copy.rows(RUNS, night.day, night.day) if run["status"] == "running"]
+    copy.replace(RUNS, [as_ended(run, night.failures) for run in running], RUNS.key)
 
 
 def _today(store: Store, settings: Settings, night: Night) -> date:
@@ -145,10 +172,10 @@ def _today(store: Store, settings: Settings, night: Night) -> date:
     return max([night.day, *(run["date"] for run in read_runs(Reader(store)) if run["command"] == "nightly")])
 
 
-def _show_health(settings: Settings, night: Night) -> None:
+def _show_health(settings: Settings, night: Night, database: bool = True) -> None:
     try:
         store = Store(settings.data)
-        refresh_health(store, settings, _today(store, settings, night))
+        refresh_health(store, settings, _today(store, settings, night), database=database)
     except (RunFailed, OSError) as error:
         log.warning("The report cannot be told of this night: %s", error)
 

@@ -9,7 +9,7 @@ from datetime import date, timedelta
 
 from pipeline.database import copies
 from pipeline.database.connection import Database
-from pipeline.database.location import database_of
+from pipeline.database.ownership import open_database
 from pipeline.games.speedfrog.solo import resumed
 from pipeline.games.speedfrog.tables import ATTEMPTS
 from pipeline.jobs.erase import erase_players
@@ -25,7 +25,7 @@ _GAMES_AT_ONCE = 1_000
 
 def copy_results(writer: Writer, settings: Settings, today: date) -> dict[str, int]:
     """Copy the solutions of the days before `today`, and the finished games. Returns how many, by table."""
-    with writer.claim("copying the service's results"), closing(Database(database_of(settings))) as database:
+    with writer.claim("copying the service's results"), closing(open_database(settings)) as database:
         try:
             return {
                 ATTEMPTS.name: _copy_attempts(writer, database, today - timedelta(1)),

@@ -6,7 +6,7 @@ from contextlib import closing
 from datetime import date
 
 from engine.errors import BadInput
-from pipeline.database.location import database_of, has_database
+from pipeline.database.location import has_database
 from pipeline.errors import RunFailed
 from pipeline.games.plugin import Json
 from pipeline.games.speedfrog.daily import challenge_of, stored_puzzle, stored_puzzles
@@ -49,11 +49,11 @@ def _histograms(settings: Settings, puzzles: Sequence[Row]) -> list[Histogram]:
 
 
 def _not_yet_copied(settings: Settings, puzzles: Sequence[Row]) -> list[Row]:
-    from pipeline.database.connection import Database
     from pipeline.database.copies import attempts_to_copy
+    from pipeline.database.ownership import open_database
 
     try:
-        with closing(Database(database_of(settings))) as database, database.reading() as connection:
+        with closing(open_database(settings)) as database, database.reading() as connection:
             return attempts_to_copy(connection, puzzles[0]["date"], puzzles[-1]["date"])
     except RunFailed as error:
         log.warning("Only what the night has copied counts: %s", error)

@@ -11,6 +11,7 @@ from pipeline.runtime.executor import Executor
 from pipeline.settings import Settings
 from pipeline.store.runs import recorded
 from pipeline.store.store import Store, Writer
+from pipeline.store.timezone import known_timezone, remember_timezone, remembered_timezone
 from pipeline.store.upkeep import tidy
 
 
@@ -31,7 +32,19 @@ def recording(
     """`working`, without the workers."""
     resolved = settings.model_dump(mode="json") | {"seeded": settings.seed is not None} | asked
     with Store(settings.data).writing(command) as writer, writer.claim(claim) if claim else nullcontext():
+        _learn_timezone(command, settings)
         recover_days(writer)
         tidy(writer, yearly_tables())
         with recorded(writer, command, day, resolved):
             yield writer
+
+
+def _learn_timezone(command: str, settings: Settings) -> None:
+    """A store takes the zone of its first night, or a zone that was set for its first puzzles."""
+    if command == "nightly":
+        learns = remembered_timezone(settings.data) is None
+    else:
+        is_set = "timezone" in settings.model_fields_set
+        learns = command.startswith("puzzle ") and is_set and known_timezone(settings.data) is None
+    if learns:
+        remember_timezone(settings.data, settings.timezone)

@@ -24,8 +24,9 @@ _WAIT_SECONDS = 1  # days are served without the database too, so requests wait 
 
 
 class Today:
-    def __init__(self, timezone: str, clock: Callable[[], float], database: Database) -> None:
-        self._timezone, self._clock, self._database = timezone, clock, database
+    def __init__(self, zone: Callable[[], str], clock: Callable[[], float], database: Database) -> None:
+        """`zone` is asked again later, since the store's first night may follow the service's start."""
+        self.timezone, self._zone, self._clock, self._database = zone(), zone, clock, database
         self._executor = BoundedExecutor("days", 1, 0)
         self._earliest = self._stored = self._exchange(date.min)
         self._sharing: asyncio.Task[None] | None = None
@@ -34,9 +35,9 @@ class Today:
 
     def __call__(self) -> date:
         if not self._began <= (now := self._clock()) < self._ends:
-            day = self._clock_date = dates.today(self._timezone, datetime.fromtimestamp(now, UTC))
-            self._began = dates.next_midnight(day - timedelta(1), self._timezone).timestamp()
-            self._ends = dates.next_midnight(day, self._timezone).timestamp()
+            day = self._clock_date = dates.today(self.timezone, datetime.fromtimestamp(now, UTC))
+            self._began = dates.next_midnight(day - timedelta(1), self.timezone).timestamp()
+            self._ends = dates.next_midnight(day, self.timezone).timestamp()
         return max(self._clock_date, self._earliest)
 
     async def refresh(self) -> None:
@@ -44,6 +45,8 @@ class Today:
         now = self._clock()
         if not 0 <= now - self._shared_at < _FRESH_SECONDS or 0 < self._ends - now < 60:
             self._shared_at = now
+            if (zone := self._zone()) != self.timezone:
+                self.timezone, self._ends = zone, 0.0
             self._begin_sharing()
         await self._shared()
 

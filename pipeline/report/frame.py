@@ -31,9 +31,9 @@ def render_page(template: str, page: str, health: Health, settings: Settings, **
     return _templates.render(template, page=page, runs=health.runs[::-1][:MAX_RUNS], **frame, **values)
 
 
-def refresh_health(store: Store, settings: Settings, today: date) -> None:
+def refresh_health(store: Store, settings: Settings, today: date, *, database: bool = True) -> None:
     """Bring every page's word on health up to date, and the page of runs. The rest stays as it is."""
-    health = judge_health(store, settings, today)
+    health = judge_health(store, settings, today, database=database)
     with held(folder := store.folder / "report"):
         others = sorted({file.stem for file in folder.glob("*.html")} - {"index", "runs"})
         pages = ["index", *others, "runs"]

@@ -1,10 +1,9 @@
 """Writing the report. Each page holds all that it needs, so any mix of old and new pages works."""
 
 import logging
-import os
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import UTC, date, datetime
+from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,11 +15,10 @@ from pipeline.report.frame import render_page
 from pipeline.report.games import pick_games
 from pipeline.report.ratings import view_pools
 from pipeline.settings import Settings
-from pipeline.store.folders import publish_texts
+from pipeline.store.folders import close_to_others, publish_texts
 from pipeline.store.reader import Reader
-from pipeline.store.runs import read_runs
+from pipeline.store.runs import as_ended, read_runs
 from pipeline.store.schemas import TOURNAMENTS
-from pipeline.store.store import Row
 
 log = logging.getLogger(__name__)
 
@@ -44,12 +42,13 @@ def write_report(
     """
     store = reader.store
     store.check_exists()
+    close_to_others(store.folder)
     with reader.trying("The ratings"):
         pools = pools or rate_pools(store, settings.ratings.anchor, settings.ratings.prior, reader=reader)
     values = _contents(reader, pools, today, centre or today)
     runs = read_runs(reader)
     if failures is not None:
-        runs = [_as_ended(run, failures or reader.damage) for run in runs]
+        runs = [as_ended(run, failures or reader.damage) for run in runs]
     health = judge_health(store, settings, today, runs=runs)
     health = replace(health, damage=list(dict.fromkeys(reader.damage + health.damage)))
     texts = {"ratings.svg": str(values["views"][0].chart)} if values["views"] else {}
@@ -73,10 +72,3 @@ def _contents(reader: Reader, pools: Sequence[Pool], today: date, centre: date) 
         "picks": pick_games(reader, pools, {row["tournament"]: row["date"] for row in played}),
         "dailies": {one.table.name: page for one in dailies() if (page := one.page(reader, today, centre))},
     }
-
-
-def _as_ended(run: Row, failures: Sequence[str]) -> Row:
-    if run["status"] != "running" or run["pid"] != os.getpid():
-        return run
-    error = "\n".join(failures) or None
-    return run | {"status": "failed" if failures else "ok", "error": error, "finished": datetime.now(UTC)}

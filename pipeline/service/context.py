@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 from fastapi import Request
 from sqlalchemy import Connection
 
-from pipeline.database.connection import Database, DatabaseAway
+from pipeline.database.connection import DatabaseAway
 from pipeline.database.lists import Receipt, Submission, store_attempts
-from pipeline.database.location import database_of
+from pipeline.database.ownership import open_database
 from pipeline.play.coaching import Coaching
 from pipeline.play.executors import BoundedExecutor, SearchQueue
 from pipeline.play.refusals import Refusal
@@ -35,7 +35,7 @@ class Service:
         """`key` is that of the site's own back end."""
         own = settings.service
         self.settings, self.key, self.clock = settings, key, clock
-        self.database = Database(database_of(settings), DATABASE_SECONDS)
+        self.database = open_database(settings, DATABASE_SECONDS)
         self.requests = Rate(own.requests_per_minute, "requests", clock)
         self.signups = Rate(own.signups_per_minute, "new players and contests", clock)
         self.wrong_tokens = Rate(min(own.requests_per_minute, 120), "requests with a wrong token", clock)

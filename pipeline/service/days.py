@@ -24,6 +24,7 @@ from pipeline.settings import Settings
 from pipeline.store.files import read_rows
 from pipeline.store.reader import Reader
 from pipeline.store.store import Store
+from pipeline.store.timezone import remembered_timezone
 
 _KEPT = 4_096
 
@@ -43,25 +44,25 @@ class ServedDays:
     def __init__(
         self, settings: Settings, clock: Callable[[], float], executor: BoundedExecutor, database: Database
     ) -> None:
-        self._settings, self._executor = settings, executor
-        self._today = Today(settings.timezone, clock, database)
+        self._settings, self._executor, self._zone = settings, executor, settings.timezone
+        self._today = Today(self._timezone, clock, database)
         self._folders = [f"{settings.data / table.name}/" for table in (PUZZLES, TRACKS, SUDOKUS)]
         self._days: dict[tuple[date, str | None, bool], tuple[object, ServedDay]] = {}
-        self._days_of: date | None = None  # the day on which `_days` were read
+        self._days_of: tuple[date, str] | None = None  # the day and zone in which `_days` were read
         self._had_puzzles = (settings.data / PUZZLES.name).is_dir()
         self.today()
 
     def today(self) -> date:
-        if (today := self._today()) != self._days_of:
-            self._days_of, self._days = today, {}
-            self.next_at = dates.next_midnight(today, self._settings.timezone).isoformat()
+        if (now := (today := self._today(), self._today.timezone)) != self._days_of:
+            self._days_of, self._days = now, {}
+            self.next_at = dates.next_midnight(today, self._today.timezone).isoformat()
         return today
 
     async def day(self, when: str, track: str | None, *, partial: bool = False) -> ServedDay:
         """With `partial`, a day whose puzzle cannot be read still gives its Sudokus."""
         await self._today.refresh()
         today = self.today()
-        wanted = today if when == "today" else dates.parse_date(when, self._settings.timezone)
+        wanted = today if when == "today" else dates.parse_date(when, self._today.timezone)
         if wanted > today:  # the same answer whether it is stored or not
             raise Refusal("no_puzzle", f"{wanted} has not come yet")
         if track and len(track) > MAX_NAME:
@@ -84,6 +85,11 @@ class ServedDays:
         if today in index["days"]:
             await self._today.keep_from(today)
         return index | {"today": today, "next_at": next_at}
+
+    def _timezone(self) -> str:
+        """While the data folder is away, the zone stays as it was."""
+        self._zone = remembered_timezone(self._settings.data) or self._zone
+        return self._zone
 
     def close(self) -> None:
         self._today.close()

@@ -28,7 +28,7 @@ from engine.speedfrog.puzzle.solver import solve
 from engine.speedfrog.rules import Rules
 from engine.sudoku.contest import Contest
 from pipeline.database.connection import Database
-from pipeline.database.location import database_of
+from pipeline.database.ownership import open_database, remember_database
 from pipeline.errors import RunFailed
 from pipeline.games.speedfrog.tables import PUZZLES
 from pipeline.runtime.ray_environment import private_folder
@@ -39,6 +39,7 @@ from pipeline.service.limits import HeadLimit
 from pipeline.service.metrics import SHARED_FOLDER
 from pipeline.service.routes.operating import judge_store
 from pipeline.settings import Settings
+from pipeline.store.folders import close_to_others
 from pipeline.store.store import Store
 
 KEY = "SPEEDFROG_API_KEY"
@@ -53,7 +54,10 @@ def run(settings: Settings) -> None:
     _site_key()
     _allow_many_connections()
     Store(settings.data)
-    with closing(Database(database_of(settings))) as database:
+    if settings.data.is_dir():
+        close_to_others(settings.data)
+    with closing(open_database(settings)) as database:
+        _remember(settings, database)
         name = database.name
     config = uvicorn.Config(
         partial(_application, settings),
@@ -77,6 +81,13 @@ def run(settings: Settings) -> None:
         with private_folder() as folder:  # it is removed even if this process is killed
             os.environ[SHARED_FOLDER] = str(folder)
             Multiprocess(config, sockets=[listener]).run()
+
+
+def _remember(settings: Settings, database: Database) -> None:
+    """Other commands look for the database where the service last used it."""
+    if settings.data.is_dir() and not os.access(settings.data, os.W_OK):
+        return  # a machine may have the data folder only to read
+    remember_database(settings, database, follow=True)
 
 
 def _announce(settings: Settings, database: str | None, host: str, port: int) -> None:

@@ -30,7 +30,7 @@ def claim(store_folder: Path, work: str, command: str) -> Iterator[None]:
             if file.exists():
                 raise Claimed(f"{work} is locked by {file.read_text(errors='replace')}")
             try:
-                file.write_text(holder(command))
+                file.write_text(_holder(command))
             except OSError as error:
                 raise RunFailed(f"cannot write {file}: {error.strerror}") from None
             lock.enter_context(locked(file))
@@ -41,7 +41,7 @@ def is_claimed(store_folder: Path, work: str) -> bool:
     return is_taken(_file(store_folder, work))
 
 
-def holder(command: str) -> str:
+def _holder(command: str) -> str:
     since = f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC"
     return f"speedfrog {command} (pid {os.getpid()} on {socket.gethostname()}, since {since})"
 

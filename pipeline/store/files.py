@@ -115,6 +115,13 @@ def count_rows(file: Path) -> int:
         return pq.read_metadata(file).num_rows
 
 
+def check_pages(file: Path) -> None:
+    """Read all of a file against its checksums, a part at a time."""
+    with _reading(file), pq.ParquetFile(file, page_checksum_verification=True) as parquet:
+        for _ in parquet.iter_batches(batch_size=4_096, use_threads=False):
+            pass
+
+
 def without(rows: pa.Table, others: pa.Table, by: Sequence[str]) -> pa.Table:
     """The rows that agree with none of `others` in the columns `by`."""
 

@@ -1,12 +1,42 @@
 """Writing into a folder that others may write to as well: a table's, the report or the export."""
 
+import logging
+import stat
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 
+from engine.errors import BadInput
 from pipeline.errors import RunFailed
 from pipeline.store.files import publish
 from pipeline.store.locks import locked
+
+log = logging.getLogger(__name__)
+
+
+def make_data_folder(folder: Path) -> None:
+    """Make sure that the folder is there, can be written to, and is closed to other users."""
+    try:
+        folder.mkdir(mode=0o770, parents=True, exist_ok=True)
+        TemporaryFile(prefix=".", dir=folder).close()
+    except OSError as error:
+        raise RunFailed(f"cannot write to the data folder {folder}: {error.strerror}") from None
+    close_to_others(folder)
+
+
+def close_to_others(folder: Path) -> None:
+    """No path leads through a closed folder, so this covers all that is in it. The group's rights stay."""
+    mode = stat.S_IMODE(folder.stat().st_mode)
+    if mode & stat.S_ISVTX and mode & stat.S_IWOTH:
+        raise BadInput(f"all users share the folder {folder}: give the store a folder of its own")
+    if mode & stat.S_IRWXO:
+        try:
+            folder.chmod(mode & ~stat.S_IRWXO)
+        except OSError as error:
+            log.warning(
+                "Other users can read %s, and only its owner can close it: %s.", folder, error.strerror
+            )
 
 
 def make_folder(folder: Path) -> None:

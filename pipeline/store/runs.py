@@ -5,7 +5,7 @@ import logging
 import os
 import platform
 import socket
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, date, datetime
 from importlib.metadata import version
@@ -61,11 +61,21 @@ def record_refusal(store: Store, command: str, day: date, error: BaseException) 
         write_rows(folder / f"{row['sequence']}.parquet", RUNS, pa.Table.from_pylist([row], RUNS.schema))
 
 
+def as_ended(run: Row, failures: Sequence[str]) -> Row:
+    """This process's own run as it will end. A night's report and backup are made while it still runs."""
+    if run["status"] != "running" or run["pid"] != os.getpid():
+        return run
+    error = "\n".join(failures) or None
+    return run | {"status": "failed" if failures else "ok", "error": error, "finished": _now()}
+
+
 def read_runs(reader: Reader) -> list[Row]:
     """Every run, in the order in which they began. One that died shows as `killed` at once."""
     runs = _stored(reader)
     if dead := {
-        _name(run) for run in runs if run["status"] == "running" and not _is_alive(reader.store, run)
+        _name(run)
+        for run in runs
+        if run["status"] == "running" and not is_claimed(reader.store.folder, _name(run))
     }:
         # Read again, as they may just have ended well.
         runs = [_as_dead(run) if _name(run) in dead else run for run in _stored(reader)]
@@ -104,10 +114,6 @@ def _order(run: Row) -> int:
 
 def _name(run: Row) -> str:
     return f"run {run['started'].timestamp():.3f} {run['pid']}"
-
-
-def _is_alive(store: Store, run: Row) -> bool:
-    return is_claimed(store.folder, _name(run)) if run["sequence"] else store.has_old_writer()
 
 
 def _ended_by(error: BaseException, run: Row) -> Row:

@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, date, datetime
 from functools import lru_cache
 from pathlib import Path
@@ -14,20 +14,15 @@ import pyarrow as pa
 from engine.errors import BadInput
 from pipeline.errors import RunFailed
 from pipeline.store import manifest, volumes
-from pipeline.store.claims import claim, holder
+from pipeline.store.claims import claim
 from pipeline.store.files import Damaged, NewerFormat, no_rows, read_rows, without, write_rows
-from pipeline.store.folders import held, make_folder, publish_text
-from pipeline.store.locks import is_taken, locked
+from pipeline.store.folders import held, make_data_folder, make_folder, publish_text
 from pipeline.store.schemas import FORMAT, Table
 from pipeline.store.volumes import year_of
 
 Row = dict[str, Any]
 
 _SET_ASIDE = "lost+found"
-
-# Version 1.0 holds this alone for a whole run, and knows no other lock. Our writers share it, so that the
-# two kinds keep each other out.
-_LOCK = ".lock"
 
 
 class Store:
@@ -36,6 +31,11 @@ class Store:
         if self.folder.exists() and not self.folder.is_dir():
             raise BadInput(f"the data folder {self.folder} is a file")
         marker = self.folder / "format"
+        if self.folder.exists() and not os.access(self.folder, os.X_OK):
+            raise RunFailed(
+                f"cannot read the data folder {self.folder}: it is closed to other users. Run this as the "
+                "folder's owner, or as a member of its group"
+            )
         if marker.exists():
             version = marker.read_bytes().strip()
             if not version.isdigit():
@@ -98,27 +98,12 @@ class Store:
     def secret_file(self) -> Path:
         return self.folder / "secret"
 
-    def has_old_writer(self) -> bool:
-        """Whether a run of version 1.0 is at work."""
-        return is_taken(self.folder / _LOCK)
-
     @contextmanager
     def writing(self, command: str) -> Iterator["Writer"]:
-        note = self.folder / ".lock-holder"
-        with ExitStack() as lock:
-            try:
-                self.folder.mkdir(parents=True, exist_ok=True)
-                (self.folder / _LOCK).open("a").close()
-                lock.enter_context(locked(self.folder / _LOCK, wait=False, shared=True))
-            except BlockingIOError:
-                who = note.read_text(errors="replace") if note.exists() else "another run"
-                raise RunFailed(f"{self.folder} is locked by {who}") from None
-            except OSError as error:
-                raise RunFailed(f"cannot write to the data folder {self.folder}: {error.strerror}") from None
-            with held(self.folder):
-                publish_text(note, holder(command))
-                self.mark_format()
-            yield Writer(self.folder, command)
+        make_data_folder(self.folder)
+        with held(self.folder):
+            self.mark_format()
+        yield Writer(self.folder, command)
 
 
 @lru_cache(maxsize=32)

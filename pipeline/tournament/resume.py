@@ -4,7 +4,6 @@ import json
 import logging
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
@@ -60,8 +59,6 @@ def resumed(store: Store, plan: Plan) -> Plan:
     if not (row := stored_row(store, plan.name)):
         return plan
     was = _UNSET | json.loads(row["settings"])
-    bots = [_as_stored(bot, was.get(f"bot {name}")) for name, bot in zip(plan.names, plan.bots, strict=True)]
-    plan = replace(plan, bots=tuple(bots))
     changes = differences(was, defining(plan))
     # After an upgrade, a built-in bot's old version is gone. A test would mix the two, but ratings do not.
     upgraded = [
@@ -93,14 +90,6 @@ def stored_seats(store: Store, name: str, columns: Sequence[str]) -> pa.Table:
         for _, seats in readable_volumes(Reader(store), volumes(store), ["match_id"], wanted):
             parts.append(seats.filter(pc.equal(seats["tournament"], name)))
     return pa.concat_tables(parts).sort_by([("number", "ascending"), ("seat", "ascending")])
-
-
-def _as_stored(bot: Bot, identity: str | None) -> Bot:
-    """Version 1.0 did not look at the files that a bot loads, so its tournaments go on without that mark."""
-    if isinstance(bot, OutsideBot):
-        unmarked = replace(bot, version=bot.version.partition("+")[0])
-        return unmarked if unmarked.identity == identity else bot
-    return bot
 
 
 def _is_upgrade(was: str, bot: Bot) -> bool:

@@ -29,7 +29,7 @@ class QuickNights:
 
     def without_report(self):
         self._patch.setattr(nightly, "write_report", lambda reader, *_: Report(self.data, reader.damage))
-        self._patch.setattr(nightly, "refresh_health", lambda *_: None)
+        self._patch.setattr(nightly, "refresh_health", lambda *_, **__: None)
         return self
 
     def run(self, ahead=0, clock=timedelta(), **changes):

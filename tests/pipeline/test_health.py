@@ -1,6 +1,5 @@
 """`status` never says that all is well when it is not."""
 
-import fcntl
 import shutil
 import sys
 from datetime import timedelta
@@ -93,19 +92,6 @@ def test_a_night_that_is_stuck_holds_up_only_its_own_date(nights):
             nights.run()
         assert nights.run(ahead=1).new_days["sudokus"]
     assert list(table(nights.data, "runs").status) == ["ok", "ok"]
-
-
-def test_a_run_of_the_first_release_and_ours_keep_each_other_out(nights):
-    nights.run()
-    before = {file: file.read_bytes() for file in nights.data.glob("[!.]*/*.parquet")}
-    with (nights.data / ".lock").open() as lock:
-        with nights.store.writing("nightly"), pytest.raises(BlockingIOError):
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        with pytest.raises(RunFailed, match="is locked by"):
-            nights.run(ahead=1)
-        assert "is locked by" in nights.problems()
-    assert before == {file: file.read_bytes() for file in nights.data.glob("[!.]*/*.parquet")}
 
 
 @pytest.mark.parametrize("known_by", ["fingerprint", "days"])

@@ -78,7 +78,7 @@ async def _store_health(request: Request) -> StoreHealth:
 
 def judge_store(service: Service, today: date) -> StoreHealth:
     try:
-        status = judge_health(service.days.store(), service.settings, today)
+        status = judge_health(service.days.store(), service.settings, today, database=service.database)
         verdict = StoreHealth(
             ok=not status.problems, problems=len(status.problems), days_ahead=status.days_ahead
         )

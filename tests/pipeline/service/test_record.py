@@ -9,6 +9,7 @@ from datetime import timedelta
 import pytest
 
 from pipeline.database import copies
+from pipeline.errors import RunFailed
 from pipeline.games.speedfrog.calendar import calendar_page
 from pipeline.games.speedfrog.leaderboards import fastest_wins, most_points
 from pipeline.games.speedfrog.tables import ATTEMPTS, PUZZLES
@@ -157,7 +158,7 @@ def test_the_service_and_play_have_the_same_leaderboards(pond):
     }
 
 
-def test_the_night_copies_and_needs_no_database(start, caplog):
+def test_the_night_copies_once_the_database_is_back(start, caplog):
     pond = start()
     pond.solve("al")
     brief = {"ray": "off", "seed": "1", "tournaments": (), "nightly": NightlySettings(days=1, low_days=0)}
@@ -167,8 +168,9 @@ def test_the_night_copies_and_needs_no_database(start, caplog):
         away = settings.with_service(
             database=f"postgresql://me:hunter2@127.0.0.1:{closed.getsockname()[1]}/pond"
         )
-        run_nightly(away, night := Night(TOMORROW))
-    assert (night.failures, night.copied) == ([], {}) and "cannot use the database" in caplog.text
+        with pytest.raises(RunFailed, match="cannot use the database"):
+            run_nightly(away, night := Night(TOMORROW))
+    assert (len(night.failures), night.copied) == (1, {}) and night.report
     assert "hunter2" not in f"{caplog.text}{Store(pond.data).read(RUNS).to_pylist()}"
     run_nightly(settings, night := Night(TOMORROW))
     assert night.copied == {"attempts": 1, "solos": 0}

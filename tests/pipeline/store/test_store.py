@@ -58,7 +58,7 @@ def test_a_newer_format_is_refused_by_name(speedfrog, data):
         Store(data).read(PUZZLES)
     (data / "format").write_text("7\n")
     assert "format version 7" in speedfrog("nightly", code=1).stderr
-    assert not (data / ".lock").exists()
+    assert not (data / ".claims").exists()
 
 
 def test_a_stored_row_is_never_replaced_by_adding(data):

@@ -1,0 +1,61 @@
+"""`accept`: changing on purpose what the store remembers."""
+
+from typing import Annotated
+
+from typer import Argument
+
+from engine.errors import BadInput
+from pipeline.cli.options import Config, Data, DatabaseUrl, Json, asked_settings, settings_from
+from pipeline.cli.output import print_json, say
+
+
+def losses(data: Data = None, config: Config = None, json: Json = False) -> None:
+    """Give up the rows that are damaged or lost, and go on with the rest. Old files go to lost+found."""
+    from pipeline.jobs.accept import accept_losses
+
+    given_up = accept_losses(settings_from(config, data=data))
+    if json:
+        print_json({"accepted": given_up})
+    else:
+        say("\n".join(f"Accepted: {loss}" for loss in given_up) or "Nothing is lost.")
+
+
+def secret(data: Data = None, config: Config = None, json: Json = False) -> None:
+    """Make new days from the secret that is in the data folder now, or from a new one if there is none."""
+    from pipeline.jobs.accept import accept_new_secret
+
+    file = accept_new_secret(settings_from(config, data=data))
+    print_json({"secret": file}) if json else say(f"New days come from {file}. Stored days stay as they are.")
+
+
+def timezone(
+    zone: Annotated[
+        str | None, Argument(metavar="ZONE", help="Such as Asia/Tokyo. Default: the zone in the settings.")
+    ] = None,
+    data: Data = None,
+    config: Config = None,
+    json: Json = False,
+) -> None:
+    """Change the time zone in which the store's days begin and end."""
+    from pipeline.jobs.accept import accept_timezone
+
+    settings = asked_settings(config, data=data, **({"timezone": zone} if zone else {}))
+    if "timezone" not in settings.model_fields_set:
+        raise BadInput("name the new zone, as in `speedfrog accept timezone Asia/Tokyo`")
+    before = accept_timezone(settings)
+    if json:
+        print_json({"timezone": settings.timezone, "before": before})
+    else:
+        say(f"The days of {settings.data} now begin at midnight in {settings.timezone}.")
+
+
+def database(url: DatabaseUrl = None, data: Data = None, config: Config = None, json: Json = False) -> None:
+    """Make the given database the store's own. Players in the earlier database are not brought along."""
+    from pipeline.jobs.accept import accept_other_database
+
+    settings = settings_from(config, data=data, database=url)
+    name = accept_other_database(settings)
+    if json:
+        print_json({"database": name})
+    else:
+        say(f"The database of {settings.data} is now {name}. Restart the service if it is running.")

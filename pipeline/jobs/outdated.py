@@ -1,0 +1,70 @@
+"""Telling the operator that stored days were made before the settings changed. Such days stay as they are."""
+
+import json
+import logging
+from collections.abc import Sequence
+from datetime import date, timedelta
+from shlex import quote
+from typing import Any
+
+from pipeline.games.speedfrog.daily import stored_puzzles
+from pipeline.settings import Settings
+from pipeline.store.reader import Reader
+from pipeline.store.runs import read_runs
+from pipeline.store.store import Row, Store
+
+log = logging.getLogger(__name__)
+
+
+def warn_of_outdated_days(store: Store, settings: Settings, days: Sequence[date], track: str | None) -> None:
+    """A day's settings are those of the run that made it, which the table `runs` keeps."""
+    now = _recipe_in(settings.model_dump(mode="json"), track)
+    generated = [
+        row["date"]
+        for row in (stored_puzzles(store, min(days), max(days), track) if days and now else ())
+        if row["seed"] is not None  # else it was set by hand
+    ]
+    recipes = _recipes_by_day(read_runs(Reader(store)), track) if generated else {}
+    differing = {
+        day: {k for k, was in recipes.get(day, {}).items() if now.get(k, was) != was} for day in generated
+    }
+    changed = {day: keys for day, keys in differing.items() if keys}
+    if not changed:
+        return
+    first, last = min(changed), max(changed)
+    span = f"{first}" if first == last else f"{len(changed):,} days from {first} to {last}"
+    section = "[puzzles]" if track is None else f"[tracks.{track}]"
+    keys = ", ".join(sorted(set().union(*changed.values())))
+    advice = "Days that have begun are best left as they are."
+    if coming := [day for day in changed if day > settings.day()]:
+        command = f"speedfrog puzzle veto {coming[0]} --days {(last - coming[0]).days + 1}"
+        advice = f"To replace the coming ones, run `{command}{f' --track {quote(track)}' if track else ''}`."
+    log.warning(
+        "The stored puzzles of %s predate the settings: %s had another %s then. %s",
+        span,
+        section,
+        keys,
+        advice,
+    )
+
+
+def _recipe_in(settings: dict[str, Any], track: str | None) -> dict[str, Any]:
+    return settings.get("puzzles", {}) if track is None else settings.get("tracks", {}).get(track, {})
+
+
+def _recipes_by_day(runs: Sequence[Row], track: str | None) -> dict[date, dict[str, Any]]:
+    """A day comes from the first run that covered it and ended well, unless a veto has replaced it."""
+    recipes: dict[date, dict[str, Any]] = {}
+    for run in runs:
+        if run["status"] != "ok" or run["command"] not in ("nightly", "puzzle generate", "puzzle veto"):
+            continue
+        asked = json.loads(run["settings"])
+        is_veto = run["command"] == "puzzle veto"
+        if asked.get("track") != track and (is_veto or asked.get("track")):
+            continue
+        first = date.fromisoformat(asked["first"]) if "first" in asked else run["date"]
+        count = asked["nightly"]["days"] if run["command"] == "nightly" else asked.get("days", 1)
+        for day in (first + timedelta(days=n) for n in range(count)):
+            if is_veto or not recipes.get(day):
+                recipes[day] = _recipe_in(asked, track)
+    return recipes

@@ -1,0 +1,138 @@
+"""Bringing a snapshot back. Nothing is ever overwritten, and nothing counts until all of it is checked."""
+
+import shutil
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.errors import BadInput
+from pipeline.database.connection import Database
+from pipeline.database.copies import copy_again
+from pipeline.database.dump import DUMP_FILE, restore_postgresql
+from pipeline.database.location import FILE, DatabaseLink, read_link, write_link
+from pipeline.database.ownership import located, stored_ids
+from pipeline.database.url import parse_url, public_name
+from pipeline.errors import RunFailed
+from pipeline.settings import Settings
+from pipeline.store.folders import held, make_data_folder
+from pipeline.store.snapshots import RECORD, Snapshot, checksum, flush, read_snapshot, snapshots_in
+
+_DRAFT = ".restoring"
+
+
+class Restored(NamedTuple):
+    snapshot: Path
+    data: Path
+    database: str | None  # its name, if the snapshot has one
+    database_kept: bool  # the store's database was still there, and is newer than the snapshot
+
+
+def restore(settings: Settings, source: Path) -> Restored:
+    """`source` is a snapshot, or a folder of them, of which the newest is taken."""
+    snapshot, folder = _chosen(source), settings.data
+    where = _database_target(settings, snapshot)
+    entries = sorted({Path(name).parts[0] for name in snapshot.checksums} - {DUMP_FILE, "README.md"})
+    _check_free(folder, entries)
+    make_data_folder(folder)
+    with held(folder):
+        _check_free(folder, entries)
+        shutil.rmtree(draft := folder / _DRAFT, ignore_errors=True)
+        try:
+            _copy_checked(snapshot, draft)
+            name, kept = _restore_database(draft, folder, where) if where else (None, False)
+            for entry in sorted(entries, key="format".__eq__):
+                if (draft / entry).exists():
+                    (draft / entry).rename(folder / entry)
+            flush(folder)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+    return Restored(snapshot.folder, folder, name, kept)
+
+
+def _chosen(source: Path) -> Snapshot:
+    if (source / RECORD).exists():
+        return read_snapshot(source)
+    if not (found := snapshots_in(source)):
+        raise BadInput(f"{source} is neither a snapshot nor a folder of snapshots")
+    if len({one.origin for one in found}) > 1:
+        newest = {one.origin: one for one in found}.values()
+        listed = ", ".join(f"{one.folder} (of {one.origin.rsplit(' ', 1)[0]})" for one in newest)
+        raise BadInput(f"{source} holds snapshots of several stores, so name one. The newest are {listed}")
+    return found[-1]
+
+
+def _check_free(folder: Path, entries: list[str]) -> None:
+    in_the_way = [name for name in (*entries, f"{FILE}-wal") if (folder / name).exists()]
+    if in_the_way:
+        raise BadInput(
+            f"{folder} already holds {in_the_way[0]}, and a restore overwrites nothing. Stop the service and "
+            "move the folder aside, or restore to another folder with --data"
+        )
+
+
+def _database_target(settings: Settings, snapshot: Snapshot) -> str | Path | None:
+    url = settings.service.database
+    is_postgresql = url is not None and not isinstance(parse_url(url), Path)
+    if DUMP_FILE in snapshot.checksums:
+        if not is_postgresql:
+            raise BadInput(
+                "the snapshot's database is PostgreSQL: give the URL of an empty database with --database or "
+                "SPEEDFROG_DATABASE"
+            )
+        return url
+    if FILE in snapshot.checksums and is_postgresql:
+        raise BadInput("the snapshot's database is SQLite, and cannot be restored to PostgreSQL")
+    return (url or settings.data / FILE) if FILE in snapshot.checksums else None
+
+
+def _copy_checked(snapshot: Snapshot, draft: Path) -> None:
+    for name, expected in snapshot.checksums.items():
+        (file := draft / name).parent.mkdir(parents=True, exist_ok=True)
+        file.touch(mode=0o600 if name in ("secret", FILE, DUMP_FILE) else 0o660)
+        try:
+            shutil.copyfile(snapshot.folder / name, file)
+        except OSError as error:
+            raise RunFailed(
+                f"cannot copy {snapshot.folder / name}: {error.strerror}. Nothing is restored"
+            ) from None
+        if checksum(file) != expected:
+            raise RunFailed(
+                f"{snapshot.folder / name} has changed since the snapshot was made. Nothing is restored: "
+                "fetch the snapshot again, or take an earlier one"
+            )
+    flush(*draft.rglob("*"))
+
+
+def _restore_database(draft: Path, folder: Path, where: str | Path) -> tuple[str, bool]:
+    """Returns the database's name, and whether it was there already."""
+    address, link = parse_url(where), read_link(draft)
+    kept = (not isinstance(address, Path) or address.exists()) and _is_still_there(where, link)
+    if link:
+        write_link(draft, located(link, folder, where))
+    if kept:
+        (draft / FILE).unlink(missing_ok=True)
+    elif isinstance(address, Path):
+        address.parent.mkdir(parents=True, exist_ok=True)
+        for log in ("-wal", "-shm"):  # SQLite would apply the lost database's log to this one
+            Path(f"{address}{log}").unlink(missing_ok=True)
+        flush(Path(shutil.move(draft / FILE, address)))
+    else:
+        restore_postgresql(address, draft / DUMP_FILE)
+    return public_name(address), kept
+
+
+def _is_still_there(where: str | Path, link: DatabaseLink | None) -> bool:
+    """Whether it is the store's own database, and not an empty one. Any other is refused."""
+    with closing(Database(where, upgrade=False)) as database:
+        if database.format is None and not database.file:
+            return False
+        with database.reading() as connection:
+            ids = stored_ids(connection)
+        if link is None or ids != (link.store, link.database):
+            raise BadInput(
+                f"the database {database.name} is in use, and is not the snapshot's: give an empty one"
+            )
+        database.upgrade()
+        with database.writing() as connection:  # the snapshot lacks what later nights have copied
+            copy_again(connection)
+        return True
