@@ -16,7 +16,9 @@ _VALUE = r'"((?:[^"\\]|\\.)*+|.*?(?="\s*\]))"'
 _TAG = re.compile(rf"\s*+\[\s*+(\w[\w+#=:-]*+)\s*{_VALUE}\s*\]")
 _LIKE_A_TAG = re.compile(r'\s*+\[\s*+\w[\w+#=:-]*+\s*+["“”]')
 _NEXT = re.compile(r"\{[^}]*+\}?|;.*|[()]|.[^{;()\[]*+")  # a comment, a parenthesis, or a run of moves
-_NO_MOVE = re.compile(r"(?<!\S)[0-9]++\.++|\.\.\.|\$[0-9]+|[!?]+")  # move numbers and marks of quality
+_NO_MOVE = re.compile(r" [0-9]++\.++|\.\.\.|\$[0-9]+|[!?]+")  # move numbers and marks of quality
+_REMARK = re.compile(r"\{(?!\s*+book\b)[^{}]*+\}", re.IGNORECASE)
+_NOT_A_MOVE = re.compile(r"[{;()\[]")
 _BOOK = re.compile(r"\{\s*book\b", re.IGNORECASE)
 
 
@@ -48,7 +50,7 @@ def games_of(lines: Iterable[str]) -> Iterator[PgnGame]:
             if not depth and _BOOK.match(token):
                 game.book_moves = len(game.moves)
         elif not depth:
-            game.moves += _NO_MOVE.sub(" ", token).split()
+            game.moves += _NO_MOVE.sub(" ", " " + token.replace("\t", " ")).split()
             has_text = True
         if len(game.tags) > MAX_TAGS or len(game.moves) > MAX_MOVES:
             limits = f"{MAX_TAGS:,} tags or {MAX_MOVES:,} moves"
@@ -80,6 +82,11 @@ def _tokens(lines: Iterable[str]) -> Iterator[tuple[int, str | tuple[str, str]]]
                 continue
             comment, hides_tags, at = 0, False, len(inside) + 1
         elif line.startswith("%"):
+            continue
+        # Most lines are moves with short comments, and need not be taken apart.
+        if not _NOT_A_MOVE.search(moves := _REMARK.sub(" ", line[at:])):
+            if moves.strip():
+                yield number, moves
             continue
         while at < len(line):
             if tag := _TAG.match(line, at):

@@ -50,8 +50,10 @@ _UNPLAYED = re.compile(r"0-0|[-+=][-/]?[-+=]|[01]f-[01]f|[01]-[01]\(?(?:ff?|forf
 _NOBODY = re.compile(r"[?-]+|\W*(?:bye|spielfrei)\W*", re.IGNORECASE)
 _CHESS_START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -"
 # The tags that tell two games apart even if their moves are the same.
-_IDENTIFYING = ("event", "site", "date", "round", "board", "white", "black", "result", "fen", "places")
-_IDENTIFYING += ("time", "utctime", "starttime", "gamestarttime", "gameid")
+_IDENTIFYING = (
+    *("event", "site", "date", "round", "board", "white", "black", "result", "fen", "places"),
+    *("time", "utctime", "starttime", "gamestarttime", "gameid"),
+)
 _UNMISTAKABLE = 20  # moves
 
 log = logging.getLogger(__name__)

@@ -130,13 +130,10 @@ class _Seats:
         """Games that have no name can show only as a whole that their file was joined to itself."""
         rows = np.stack([self._bot, self._place, self._columns["opening"]], axis=1)
         half = len(rows) // 2
-        is_monotonous = np.array_equal(rows[4:], rows[:-4])  # as when one bot wins every game of a match
-        if (
-            not any(self._names)
-            and half >= 8
-            and np.array_equal(rows[:half], rows[half:])
-            and not is_monotonous
-        ):
+        if any(self._names) or half < 8 or not np.array_equal(rows[:half], rows[half:]):
+            return
+        # A short pattern repeats by itself, as when one bot wins every game of a match.
+        if not any(np.array_equal(rows[step:], rows[:-step]) for step in range(2, min(half, 25), 2)):
             log.warning(
                 "From line %d on, the results repeat those above, game for game. All of them are counted,"
                 " so delete them if they stand in the file twice.",
