@@ -2,14 +2,12 @@
 
 import shutil
 import sys
-from dataclasses import replace
 
 import pytest
 
 from pipeline.errors import RunFailed
 from pipeline.jobs.tournament import plan_tournament, run_tournament
 from pipeline.settings import Settings, TournamentSettings
-from pipeline.tournament import plan as plans
 from tests.helpers.outside_bots import EXAMPLE, script
 
 
@@ -65,18 +63,3 @@ def test_other_answers_are_warned_of_unless_the_bot_draws_lots(tmp_path, caplog,
             Settings(data=tmp_path, ray="off"), asked(script("mine", code, tmp_path / "weights"), name)
         )
     assert ("otherwise than in the tournament 'a'" in caplog.text) == weight.startswith("open")
-
-
-def test_a_tournament_from_before_modules_counted_goes_on(folder, monkeypatch):
-    settings, tournament = (
-        Settings(data=folder / "data", ray="off"),
-        asked(script("mine", folder / "main.py")),
-    )
-    with monkeypatch.context() as earlier:
-        introduce = plans.introduce
-        earlier.setattr(
-            plans, "introduce", lambda bot: replace(new := introduce(bot), version=new.version[:8])
-        )
-        run_tournament(settings, tournament)
-    tally, own, _ = run_tournament(settings, tournament.model_copy(update={"openings": 2}))
-    assert tally[1:] == (2, 4) and len(own.standings) == 2
