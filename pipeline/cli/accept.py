@@ -1,6 +1,6 @@
 """`accept`: changing on purpose what the store remembers."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
 
@@ -8,12 +8,16 @@ from engine.errors import BadInput
 from pipeline.cli.options import Config, Data, DatabaseUrl, Json, asked_settings, settings_from
 from pipeline.cli.output import print_json, say
 
+if TYPE_CHECKING:
+    from pipeline.settings import Settings
+
 
 def losses(data: Data = None, config: Config = None, json: Json = False) -> None:
     """Give up the rows that are damaged or lost, and go on with the rest. Old files go to lost+found."""
     from pipeline.jobs.accept import accept_losses
 
-    given_up = accept_losses(settings_from(config, data=data))
+    given_up = accept_losses(settings := settings_from(config, data=data))
+    _update_report(settings)
     if json:
         print_json({"accepted": given_up})
     else:
@@ -24,7 +28,8 @@ def secret(data: Data = None, config: Config = None, json: Json = False) -> None
     """Make new days from the secret that is in the data folder now, or from a new one if there is none."""
     from pipeline.jobs.accept import accept_new_secret
 
-    file = accept_new_secret(settings_from(config, data=data))
+    file = accept_new_secret(settings := settings_from(config, data=data))
+    _update_report(settings)
     print_json({"secret": file}) if json else say(f"New days come from {file}. Stored days stay as they are.")
 
 
@@ -43,6 +48,7 @@ def timezone(
     if "timezone" not in settings.model_fields_set:
         raise BadInput("name the new zone, as in `speedfrog accept timezone Asia/Tokyo`")
     before = accept_timezone(settings)
+    _update_report(settings)
     if json:
         print_json({"timezone": settings.timezone, "before": before})
     else:
@@ -55,7 +61,14 @@ def database(url: DatabaseUrl = None, data: Data = None, config: Config = None, 
 
     settings = settings_from(config, data=data, database=url)
     name = accept_other_database(settings)
+    _update_report(settings)
     if json:
         print_json({"database": name})
     else:
         say(f"The database of {settings.data} is now {name}. Restart the service if it is running.")
+
+
+def _update_report(settings: "Settings") -> None:
+    from pipeline.jobs.work import update_report
+
+    update_report(settings)

@@ -5,6 +5,7 @@ from contextlib import contextmanager, nullcontext
 from datetime import date
 from typing import Any
 
+from pipeline.errors import signals_received
 from pipeline.games.registry import yearly_tables
 from pipeline.jobs.recovery import recover_days
 from pipeline.runtime.executor import Executor
@@ -21,8 +22,21 @@ def working(
 ) -> Iterator[tuple[Writer, Executor]]:
     """A run that finds another at the same `claim` is refused, and leaves no row."""
     executor = Executor(settings.ray, settings.workers)
-    with recording(command, settings, day, claim, **asked) as writer, executor:
-        yield writer, executor
+    try:
+        with recording(command, settings, day, claim, **asked) as writer, executor:
+            yield writer, executor
+    except Exception:
+        update_report(settings)
+        raise
+    update_report(settings)
+
+
+def update_report(settings: Settings) -> None:
+    """If the store has a report, and no signal has asked us to stop."""
+    if (settings.data / "report" / "index.html").exists() and not signals_received:
+        from pipeline.report.follow import rewrite_report  # slow to load
+
+        rewrite_report(settings)
 
 
 @contextmanager

@@ -11,11 +11,13 @@ from pipeline.drawing.render import Templates, elo
 from pipeline.drawing.text import local_time
 from pipeline.games.speedfrog import drawing
 from pipeline.health import Health, judge_health
+from pipeline.inputs import dates
 from pipeline.settings import Settings
 from pipeline.store.folders import held, publish_text
 from pipeline.store.store import Store
 
 MAX_RUNS = 30
+_NIGHT_HOURS = 26  # from one night's start to the next, with room for summer time and a late timer
 _HEALTH = re.compile("<!--health-->.*<!--/health-->", re.DOTALL)
 
 _templates = Templates(__package__)
@@ -24,11 +26,33 @@ _templates.add_filters(local_time=local_time)
 
 
 def render_page(template: str, page: str, health: Health, settings: Settings, **values: Any) -> Markup:
-    now, night = datetime.now(UTC), health.last_good_night
-    since = min(now, night["finished"]) if night else now
-    stale_at = since + timedelta(hours=settings.nightly.max_age)
-    frame = {"health": health, "now": now, "stale_at": stale_at, "timezone": settings.timezone}
+    now = datetime.now(UTC)
+    frame = {
+        "health": health,
+        "now": now,
+        "clock": _clock(health, settings, now),
+        "timezone": settings.timezone,
+    }
     return _templates.render(template, page=page, runs=health.runs[::-1][:MAX_RUNS], **frame, **values)
+
+
+def _clock(health: Health, settings: Settings, now: datetime) -> dict[str, Any]:
+    """What clock.js needs to tell, at any later time, what day it is and which nights are missing."""
+    nights, limits = [run for run in health.runs if run["command"] == "nightly"], settings.nightly
+    began, hours, next_night = now, limits.max_age, None
+    if nights:
+        began = min(now, nights[-1]["started"])
+        next_night = str(max(nights[-1]["date"], dates.today(settings.timezone, began)) + timedelta(days=1))
+        if hours < 48:  # a longer limit means that nights are not meant to run every day
+            hours = min(hours, _NIGHT_HOURS)
+    return {
+        "timezone": settings.timezone,
+        "today": str(health.today),
+        "ahead": health.days_ahead.get("puzzles", 0),
+        "lowDays": limits.low_days,
+        "due": round((began + timedelta(hours=hours)).timestamp() * 1000),
+        "nextNight": next_night,
+    }
 
 
 def refresh_health(store: Store, settings: Settings, today: date, *, database: bool = True) -> None:

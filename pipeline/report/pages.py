@@ -15,7 +15,7 @@ from pipeline.report.frame import render_page
 from pipeline.report.games import pick_games
 from pipeline.report.ratings import view_pools
 from pipeline.settings import Settings
-from pipeline.store.folders import close_to_others, publish_texts
+from pipeline.store.folders import close_to_others, held, publish_text
 from pipeline.store.reader import Reader
 from pipeline.store.runs import as_ended, read_runs
 from pipeline.store.schemas import TOURNAMENTS
@@ -43,9 +43,26 @@ def write_report(
     store = reader.store
     store.check_exists()
     close_to_others(store.folder)
+    with held(folder := store.folder / "report"):  # so that the last to write has also read last
+        for name, text in _texts(reader, settings, today, centre or today, pools, failures).items():
+            publish_text(folder / name, text)
+    for note in reader.damage:
+        log.warning("Left out of the report: %s", note)
+    return Report(folder / "index.html", reader.damage)
+
+
+def _texts(
+    reader: Reader,
+    settings: Settings,
+    today: date,
+    centre: date,
+    pools: Sequence[Pool],
+    failures: Sequence[str] | None,
+) -> dict[str, str]:
+    store = reader.store
     with reader.trying("The ratings"):
         pools = pools or rate_pools(store, settings.ratings.anchor, settings.ratings.prior, reader=reader)
-    values = _contents(reader, pools, today, centre or today)
+    values = _contents(reader, pools, today, centre)
     runs = read_runs(reader)
     if failures is not None:
         runs = [as_ended(run, failures or reader.damage) for run in runs]
@@ -56,10 +73,7 @@ def write_report(
     for page in reversed(pages):  # the way in comes last, so its links lead somewhere from the first
         template = "daily.html" if page in values["dailies"] else f"{page}.html"
         texts[f"{page}.html"] = render_page(template, page, health, settings, pages=pages, **values)
-    for note in reader.damage:
-        log.warning("Left out of the report: %s", note)
-    publish_texts(store.folder / "report", texts)
-    return Report(store.folder / "report" / "index.html", reader.damage)
+    return texts
 
 
 def _contents(reader: Reader, pools: Sequence[Pool], today: date, centre: date) -> dict[str, Any]:

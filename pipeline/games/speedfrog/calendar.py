@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import NamedTuple
 
+import pyarrow.compute as pc
 from markupsafe import Markup
 
 from engine.speedfrog.puzzle.attempts import check
@@ -14,17 +15,21 @@ from pipeline.games.speedfrog import charts
 from pipeline.games.speedfrog.daily import challenge_of
 from pipeline.games.speedfrog.drawing import render
 from pipeline.games.speedfrog.results import day_stats, histograms
-from pipeline.games.speedfrog.tables import PUZZLES
+from pipeline.games.speedfrog.tables import EDITS, PUZZLES, TRACKS
 from pipeline.store.reader import Reader, nearest_days
 from pipeline.store.store import Row
 
 PUZZLE_DAYS = 56
+TRACK_DAYS = 14
+MAX_TRACKS = 10
 
 
 class Day(NamedTuple):
     date: date
     challenge: Challenge
     row: Row
+    scene: str  # its name in the page's address
+    edits: list[Row]  # the vetoes and settings by hand that led to it
 
     @property
     def turns(self) -> list[Row]:
@@ -36,8 +41,8 @@ class Day(NamedTuple):
 class Calendar:
     days: dict[date, Day]  # those that are shown, in order
     stored: int
-    pars: Markup | None  # charts of all that are stored
-    weekdays: Markup | None
+    pars: Markup | None = None  # charts of all that are stored
+    weekdays: Markup | None = None
     ramp: tuple[Markup, Markup] | None = None  # charts of the days shown, if any is graded
 
     @property
@@ -50,7 +55,10 @@ def calendar_page(reader: Reader, today: date, centre: date) -> Page:
     values = {"calendar": (calendar := _read_calendar(reader, centre)), "today": today, "centre": centre}
     week = values if centre == today else values | {"calendar": _read_calendar(reader, today)}
     results = _results(reader, [day.row for day in calendar.days.values()])
-    return Page(render("puzzles.html", results=results, **values), render("overview.html", **week))
+    tracks = _read_tracks(reader, centre)
+    return Page(
+        render("puzzles.html", results=results, tracks=tracks, **values), render("overview.html", **week)
+    )
 
 
 def _results(reader: Reader, puzzles: list[Row]) -> list[tuple[date, Json]]:
@@ -60,20 +68,39 @@ def _results(reader: Reader, puzzles: list[Row]) -> list[tuple[date, Json]]:
 
 
 def _read_calendar(reader: Reader, centre: date) -> Calendar:
-    table, days = reader.read(PUZZLES), {}
-    for row in nearest_days(table, centre, PUZZLE_DAYS):
-        with reader.trying(f"The puzzle of {row['date']}"):
-            if shortfall := check(challenge := challenge_of(row), row["solution"]).shortfall:
-                raise ValueError(f"its stored solution is wrong: {shortfall}")
-            days[row["date"]] = Day(row["date"], challenge, row)
+    days = _days(reader, nearest_days(table := reader.read(PUZZLES), centre, PUZZLE_DAYS))
     pars = [
         (row["date"].weekday(), row["par"]) for row in table.select(["date", "par"]).drop_null().to_pylist()
     ]
     if not pars:
-        return Calendar(days, 0, None, None)
+        return Calendar(days, 0)
     spread = charts.spread_of_pars(Counter(par for _, par in pars))
     weekdays = charts.pars_by_weekday(Counter(pars))
-    return Calendar(dict(sorted(days.items())), len(table), spread, weekdays, _ramp(days))
+    return Calendar(days, len(table), spread, weekdays, _ramp(days))
+
+
+def _read_tracks(reader: Reader, centre: date) -> dict[str, Calendar]:
+    """Those that have the latest days come first."""
+    table, tracks = reader.read(TRACKS), {}
+    names = table.sort_by([("date", "descending"), ("track", "ascending")])["track"].drop_null().unique()
+    for number, name in enumerate(names.to_pylist()[:MAX_TRACKS], start=1):
+        own = table.filter(pc.equal(table["track"], name))
+        tracks[name] = Calendar(
+            _days(reader, nearest_days(own, centre, TRACK_DAYS), f"-track-{number}"), len(own)
+        )
+    return tracks
+
+
+def _days(reader: Reader, rows: list[Row], suffix: str = "") -> dict[date, Day]:
+    columns = ["date", "track", "kind", "reason", "id", "title", "par"]
+    edits, days = reader.read(EDITS, columns, sorted({row["date"].year for row in rows})).to_pylist(), {}
+    for row in sorted(rows, key=lambda row: row["date"]):
+        with reader.trying(f"The puzzle of {(day := row['date'])}"):
+            if shortfall := check(challenge := challenge_of(row), row["solution"]).shortfall:
+                raise ValueError(f"its stored solution is wrong: {shortfall}")
+            own = [edit for edit in edits if (edit["date"], edit["track"]) == (day, row.get("track"))]
+            days[day] = Day(day, challenge, row, f"{day}{suffix}", own)
+    return days
 
 
 def _ramp(days: dict[date, Day]) -> tuple[Markup, Markup] | None:

@@ -1,5 +1,6 @@
 """The report tells the truth about the nights, in a real browser."""
 
+import shutil
 import signal
 import sys
 from datetime import UTC, datetime, timedelta
@@ -10,6 +11,7 @@ import pytest
 
 from pipeline.games.registry import GAMES
 from pipeline.jobs.tournament import run_tournament
+from pipeline.jobs.work import recording
 from pipeline.report.pages import Report, write_report
 from pipeline.settings import RatingSettings, Settings, TournamentSettings
 from pipeline.store import games
@@ -59,12 +61,79 @@ def test_a_night_that_is_stopped_leaves_no_green_page(page, tmp_path, number):
 def test_a_page_notices_its_age_and_tells_local_time(page, reporting_nights):
     reporting_nights.run(timezone="Asia/Tokyo", ahead=1)
     page.show("index")
-    assert not page.is_visible("#stale") and "Out of date" not in page.inner_text("main")
+    assert not page.is_visible("#stale") and "missing" not in page.inner_text("main")
     started = table(reporting_nights.data, "runs").started[0].astimezone(ZoneInfo("Asia/Tokyo"))
     assert f"{started:%Y-%m-%d %H:%M} JST ok" in page.inner_text(".tiles")
     page.clock.set_fixed_time(datetime.now(UTC) + 10 * DAY)
     assert page.show("ratings").is_visible("#stale")
-    assert (page.show("index").inner_text("#status"), page.inner_text("#ahead")) == ("Out of date", "Unknown")
+    assert page.show("index").inner_text("#status") == "Night missing"
+
+
+def test_a_page_names_the_missing_night_and_counts_the_days_by_its_own_clock(page, nights):
+    now = datetime.now(UTC)
+    zone = (
+        f"Etc/GMT{now.hour - 5:+}" if now.hour < 18 else f"Etc/GMT{now.hour - 29:+}"
+    )  # it is 5 o'clock there
+    settings = Settings(data=nights.data, timezone=zone)
+    today = settings.day()
+    stock(nights.data, [today + n * DAY for n in range(7)])
+    GAMES["speedfrog"] = "pipeline.games.speedfrog.plugin"
+    with recording("nightly", Settings(data=nights.data, timezone=zone, seed="1"), today):
+        pass
+    write_report(Reader(nights.store), settings, today)
+
+    def after(hours):
+        page.clock.set_fixed_time(now + timedelta(hours=hours))
+        page.show("index")
+        missing = page.inner_text("#missing") if page.is_visible("#stale") else None
+        (marked,) = page.locator(".day.today").all()
+        assert page.inner_text("#stage .when") == "today"
+        assert page.get_attribute("#stage .when", "data-date") == marked.get_attribute("data-date")
+        return (
+            page.inner_text("#status"),
+            page.inner_text("#ahead"),
+            marked.get_attribute("data-date"),
+            missing,
+        )
+
+    assert after(1) == ("All is well", "7", str(today), None)
+    assert after(22) == ("All is well", "6", str(today + DAY), None)
+    for hours in (28, 37):
+        assert after(hours) == (
+            "Night missing",
+            "6",
+            str(today + DAY),
+            f"The night of {today + DAY} is missing",
+        )
+    assert after(76)[1:] == (
+        "4",
+        str(today + 3 * DAY),
+        f"The nights from {today + DAY} to {today + 3 * DAY} are missing",
+    )
+
+
+def test_the_report_follows_a_veto_and_a_stored_test(page, speedfrog, tmp_path):
+    shutil.copytree(ROOT / "tests/cases/release-1.1/data", data := tmp_path / "data")
+    (data / "report").mkdir()
+    (data / "report/index.html").touch()
+    reason = "Too <b>like</b> Monday's"
+    (new,) = speedfrog(
+        "puzzle", "veto", "2026-12-30", "--track", "easy", "--force", "--reason", reason, "--json"
+    ).rows
+    page.show("puzzles").click(".track a[data-date='2026-12-30']")
+    page.wait_for_selector("#stage q")
+    assert new["id"] in page.inner_text("#stage") and page.inner_text("#stage q") == reason
+    assert page.locator(".track .edit").all_inner_texts() == ["vetoed", "by hand"]
+    assert page.locator("main > .calendar .edit").all_inner_texts() == ["vetoed"]
+
+    speedfrog("compare", "random", "greedy", "--name", "new", "--max-games", 2, "--ray", "off", code=None)
+    lost = [game["match_id"] for game in speedfrog("games", "--tournament", "new", "--lost", "--json").rows]
+    links = page.show("ratings").locator("#tests tr", has_text="random").locator(".losses a")
+    assert links.count() == len(lost) == 2
+    links.last.click()
+    page.wait_for_url("**/games.html#*")
+    page.wait_for_load_state()
+    assert page.inner_text("#stage h2") == lost[-1]
 
 
 def test_another_date_moves_only_the_calendar(page, nights):
