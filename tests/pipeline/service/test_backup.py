@@ -1,0 +1,194 @@
+"""`backup` and `restore`, on both databases."""
+
+import os
+import shutil
+import threading
+from contextlib import closing
+from datetime import timedelta
+from itertools import count
+
+import pytest
+
+from engine.errors import BadInput
+from pipeline.database.ownership import open_database, remember_database
+from pipeline.errors import RunFailed
+from pipeline.jobs.audit import audit
+from pipeline.jobs.backup import make_backup
+from pipeline.jobs.record import copy_results
+from pipeline.jobs.restore import restore
+from pipeline.settings import BackupSettings, Settings
+from pipeline.store import copying
+from pipeline.store.folders import publish_text
+from pipeline.store.store import Store
+from tests.drills.backup import drill
+from tests.helpers.serving import DAY, Pond
+from tests.helpers.tables import results, table
+
+
+def back_up(data, database=None, **section):
+    section = BackupSettings(**{"to": data.parent / "vault"} | section)
+    return make_backup(Settings(data=data, backup=section).with_service(database=database), DAY).path
+
+
+def contents(folder):
+    return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+
+
+def copy_to_store(pond):
+    with closing(open_database(pond.settings)) as database:
+        remember_database(pond.settings, database)
+    with Store(pond.data).writing("test") as writer:
+        return copy_results(writer, pond.settings, DAY + timedelta(1))
+
+
+def test_a_restored_store_serves_the_same_lists(speedfrog, pond, database, request, tmp_path):
+    guest = pond.guest("Al")
+    pond.solve(guest, 1), pond.solve("bo")
+    copy_to_store(pond)
+    pond.solve("cy", 2)
+    (made,) = speedfrog("backup", "--to", "vault", "--json").rows  # the store knows its database
+    listed, snapshot = pond.listed(), tmp_path / made["path"]
+    pond.solve("late")
+    assert snapshot.stat().st_mode & 0o777 == 0o700
+    assert not [name for name, content in contents(snapshot).items() if b"hunter2" in content]
+    assert audit(Store(snapshot)).problems == []
+
+    empty = database and request.getfixturevalue("cluster").new_database()
+    speedfrog("restore", "vault", "--data", "new", *["--database", empty] * bool(empty))
+    with Pond(tmp_path / "new") as restored:
+        assert restored.listed() == listed and restored.get("/v1/players/me", guest)["name"] == "Al"
+        assert copy_to_store(restored)["attempts"] == 1
+    assert len(pond.listed()) == 4 and (tmp_path / "new").stat().st_mode & 0o007 == 0
+    assert (
+        "overwrites nothing"
+        in speedfrog(
+            "restore", snapshot, "--data", "new", *["--database", empty] * bool(empty), code=2
+        ).stderr
+    )
+
+
+def test_a_database_that_outlived_its_store_is_kept_and_fills_the_gap(start, data, database, tmp_path):
+    pond = start(url := database or f"sqlite:///{tmp_path}/pond.db")
+    pond.solve("al"), copy_to_store(pond)
+    snapshot = back_up(data)
+    pond.solve("bo"), copy_to_store(pond)
+    shutil.rmtree(data)
+    assert restore(pond.settings, snapshot).database_kept
+    copy_to_store(pond)
+    assert len(table(data, "attempts")) == len(pond.listed()) == 2
+
+    other = tmp_path / "other"
+    with Pond(other) as stranger:
+        stranger.guest("Al"), copy_to_store(stranger)
+    with pytest.raises(BadInput, match=r"is in use|cannot be restored to PostgreSQL"):
+        restore(Settings(data=tmp_path / "third").with_service(database=url), back_up(other))
+
+
+def test_snapshots_share_unchanged_files_and_never_change(nights):
+    nights.run()
+    before = contents(first := back_up(nights.data))
+    second = back_up(nights.data)  # within the same second, perhaps
+    nights.run(ahead=1)
+    third = back_up(nights.data)
+    assert contents(first) == before and results(third) == results(nights.data) != results(first)
+    assert all((second / name).samefile(first / name) for name in before if name.name != "snapshot.json")
+    assert (third / "secret").samefile(first / "secret")
+    assert not (third / "secret").samefile(nights.data / "secret")
+
+    (first / "secret").write_text("rotten")  # and so in all three
+    assert (back_up(nights.data) / "secret").read_text() == nights.store.secret_file.read_text()
+    with pytest.raises(RunFailed, match="secret has changed"):
+        restore(Settings(data=(new := nights.data.with_name("new"))), third)
+    assert list(new.iterdir()) == []
+
+
+def test_keep_deletes_only_this_stores_oldest_snapshots(nights, tmp_path):
+    nights.run()
+    (tmp_path / "vault/notes").mkdir(parents=True)
+    made = [back_up(nights.data, keep=2) for _ in range(3)]
+    assert made[1].exists() and made[2].exists() and len(list((tmp_path / "vault").iterdir())) == 3
+    shutil.rmtree(nights.data)  # a new store in the same place must not push the lost one's snapshots out
+    nights.run()
+    made += [back_up(nights.data, keep=1) for _ in range(2)]
+    assert {path.name for path in (tmp_path / "vault").iterdir()} == {
+        "notes",
+        *(made[n].name for n in (1, 2, 4)),
+    }
+    with pytest.raises(BadInput, match="several stores"):
+        restore(Settings(data=tmp_path / "new"), tmp_path / "vault")
+
+
+def flip_a_byte(file):
+    content = bytearray(file.read_bytes())
+    content[60] ^= 0xFF
+    file.write_bytes(content)
+
+
+@pytest.mark.parametrize(
+    ("name", "harm"),
+    [
+        ("seats/000001.parquet", flip_a_byte),
+        ("matches/000001.parquet", os.remove),
+        ("secret", os.remove),
+        ("service.db", lambda file: os.truncate(file, 5_000)),
+    ],
+)
+def test_a_harmed_store_never_costs_the_good_snapshot(nights, tmp_path, name, harm):
+    open_database(nights.settings).close()
+    nights.run()
+    before = contents(back_up(nights.data).parent)
+    harm(nights.data / name)
+    with pytest.raises(RunFailed, match=str(nights.data / name)):
+        back_up(nights.data, keep=1)
+    assert contents(tmp_path / "vault") == before
+
+
+@pytest.mark.parametrize(
+    ("to", "cause"), [("data/vault", "inside the data folder"), ("file", "cannot write")]
+)
+def test_a_wrong_place_is_refused(nights, tmp_path, to, cause):
+    nights.run()
+    (tmp_path / "file").touch()
+    with pytest.raises((BadInput, RunFailed), match=cause):
+        back_up(nights.data, to=tmp_path / to)
+
+
+def test_the_night_makes_a_snapshot_and_status_watches_its_age(nights, tmp_path):
+    nights.run()
+    nights.settings = nights.settings.model_copy(update={"backup": BackupSettings(to=tmp_path / "vault")})
+    assert "there is no backup" in nights.problems()
+    snapshot = nights.run().backup
+    assert nights.problems() == "" and list(table(snapshot, "runs").status) == ["ok", "ok"]
+    nights.run(ahead=2, backup=BackupSettings())
+    assert "a backup is overdue" in nights.problems(today=nights.today + timedelta(2), age_by_date=True)
+
+
+def test_a_copy_shows_the_folder_at_one_moment(tmp_path, monkeypatch):
+    """A writer counts up in `a` and then in `z`, so they never differ by more than one."""
+    monkeypatch.setattr(copying, "_MOST_OPEN", 5)
+    for name in "abcdefghiz":
+        publish_text(tmp_path / "store" / name, "0")
+    done = threading.Event()
+
+    def write():
+        for number in count(1):
+            for name in "az":
+                publish_text(tmp_path / "store" / name, str(number))
+            if done.wait(0.002):
+                return
+
+    (writer := threading.Thread(target=write)).start()
+    try:
+        for number in range(40):
+            copying.copy_store(tmp_path / "store", copy := tmp_path / str(number), (), None)
+            assert int((copy / "a").read_text()) - int((copy / "z").read_text()) in (0, 1)
+            assert len(list(copy.iterdir())) == 10
+    finally:
+        done.set()
+        writer.join()
+
+
+@pytest.mark.drill
+@pytest.mark.skipif(not shutil.which("rclone"), reason="there is no rclone on PATH")
+def test_snapshots_under_load_come_back_through_rclone(tmp_path, database, request):
+    drill(tmp_path, database, lambda: database and request.getfixturevalue("cluster").new_database())
