@@ -158,6 +158,7 @@ class ServiceSettings(_Section):
     workers: Whole = Field(default=1, ge=1, le=256)
     database: str | None = Field(default=None, exclude=True, repr=False)  # it may hold a password
     guests: bool = True
+    guest_hints: bool = False
     page: bool = True
     origins: tuple[str, ...] = ()
     requests_per_minute: Whole = Field(default=1_200, ge=1)

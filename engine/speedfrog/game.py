@@ -16,7 +16,7 @@ from engine.speedfrog.position import Position
 from engine.speedfrog.rules import Rules
 
 
-class Guest(Protocol):
+class ExternalBot(Protocol):
     """A player that is not built in."""
 
     cpu_seconds: float
@@ -71,7 +71,7 @@ class Speedfrog:
         starter, moves = openings.opening(self.rules, seed, number)
         return Opening(starter, " ".join(map(format_move, moves)))
 
-    def play(self, opening: Opening, players: Sequence[BuiltInBot | Guest], seed: int) -> Record:
+    def play(self, opening: Opening, players: Sequence[BuiltInBot | ExternalBot], seed: int) -> Record:
         match = Match(_start(self.rules, opening.starter))
         for move in opening.setup.split():
             match.play(_parsed(move))
@@ -80,7 +80,7 @@ class Speedfrog:
         return record_of(match, opening, faults, seconds)
 
     def replay(self, record: Record) -> Record:
-        match, faults = self._repeated(record)
+        match, faults = self._replay(record)
         if not match.over:
             raise IllegalMove("the moves stop before the game is over")
         replayed = record_of(match, record.opening, faults, [0.0] * self.seats)
@@ -92,16 +92,16 @@ class Speedfrog:
 
     def turns(self, record: Record) -> list[Turn]:
         turns: list[Turn] = []
-        self._repeated(record, turns.append)
+        self._replay(record, turns.append)
         return turns
 
-    def _repeated(self, record: Record, note: Callable[[Turn], None] | None = None) -> tuple[Match, Faults]:
+    def _replay(self, record: Record, note: Callable[[Turn], None] | None = None) -> tuple[Match, Faults]:
         claimed = {clan: (s.fault, s.fault_turn or 0) for clan, s in enumerate(record.seats) if s.fault}
-        return repeated(_start(self.rules, record.opening.starter), record.turns.unpacked(), claimed, note)
+        return replay(_start(self.rules, record.opening.starter), record.turns.unpacked(), claimed, note)
 
 
 def take_turns(
-    match: Match, players: Sequence[BuiltInBot | Guest | None], faults: Faults, seed: int
+    match: Match, players: Sequence[BuiltInBot | ExternalBot | None], faults: Faults, seed: int
 ) -> list[float]:
     """Play until the game is over or a clan without a player is to move, and add to `faults`.
 
@@ -111,18 +111,18 @@ def take_turns(
     seconds, sides = [0.0] * len(players), match.rules.sides
     while True:
         seconds = [sum(both) for both in zip(seconds, play.play_on(match, bots, seed), strict=True)]
-        if match.over or (guest := players[clan := match.to_move]) is None:
+        if match.over or (external := players[clan := match.to_move]) is None:
             return seconds
-        assert not isinstance(guest, BuiltInBot)
+        assert not isinstance(external, BuiltInBot)
         if any(other % sides == clan % sides for other in faults):
             match.time_out()
-        elif fault := _ask(guest, match):
+        elif fault := _ask(external, match):
             faults[clan] = (fault, len(match.turns.lengths))
             match.forfeit()
-        seconds[clan] = guest.cpu_seconds
+        seconds[clan] = external.cpu_seconds
 
 
-def repeated(
+def replay(
     first: Position, turns: Sequence[Move], claimed: Faults, note: Callable[[Turn], None] | None = None
 ) -> tuple[Match, Faults]:
     """The game after these turns, and those of the `claimed` faults that fall within them."""
@@ -135,12 +135,15 @@ def repeated(
         if turn < len(turns):
             if note:
                 note(Turn(match.round, match.to_move, turns[turn]))
-            _repeat(match, turns[turn], turn)
+            _replay_turn(match, turns[turn], turn)
     return match, faults
 
 
-def record_of(match: Match, opening: Opening, faults: Faults, seconds: Sequence[float]) -> Record:
-    end = match.outcome
+def record_of(
+    match: Match, opening: Opening, faults: Faults, seconds: Sequence[float], stopped: str | None = None
+) -> Record:
+    """`stopped` is the end reason of a game that was given up before its end."""
+    end = match.outcome_as(stopped) if stopped else match.outcome
     assert end
     figures = zip(end.places, end.points, end.remaining, end.own_moves, end.blocked, strict=True)
     seats = tuple(
@@ -153,10 +156,10 @@ _start = lru_cache(maxsize=64)(Position.start)
 _parsed = lru_cache(maxsize=4096)(parse_move)
 
 
-def _ask(guest: Guest, match: Match) -> str | None:
-    """Let a guest take its turn. Returns the kind of its fault, if it commits one."""
+def _ask(external: ExternalBot, match: Match) -> str | None:
+    """Let an external bot take its turn. Returns the kind of its fault, if it commits one."""
     try:
-        move = guest.choose(match.position, len(match.turns.lengths))
+        move = external.choose(match.position, len(match.turns.lengths))
         if move is None:
             match.time_out()
         else:
@@ -168,7 +171,7 @@ def _ask(guest: Guest, match: Match) -> str | None:
     return None
 
 
-def _repeat(match: Match, move: Move, turn: int) -> None:
+def _replay_turn(match: Match, move: Move, turn: int) -> None:
     try:
         if move:
             match.play((move[0], move[-1]))  # the caller compares the paths

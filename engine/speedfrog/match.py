@@ -119,8 +119,10 @@ class Match:
     @property
     def outcome(self) -> Outcome | None:
         """None until the game is over."""
-        if not self.over:
-            return None
+        return self.outcome_as(referee.END_REASONS[self._game["end"]]) if self.over else None
+
+    def outcome_as(self, end_reason: str) -> Outcome:
+        """The outcome if the game ended now. Unfinished clans rank as they stand."""
         game, rules, clans = self._game, self.rules, self.standing()
         places = rank(rules, clans, game["places"].tolist(), game["forfeited"].tolist())
         paid = places.copy()
@@ -128,7 +130,7 @@ class Match:
             for clan in range(self.to_move % rules.sides, rules.clans, rules.sides):
                 paid[clan] = 0
         return Outcome(
-            end_reason=referee.END_REASONS[game["end"]],
+            end_reason=end_reason,
             rounds=int(game["rounds"]),
             places=tuple(places),
             points=tuple(points(rules, clan, place) for clan, place in zip(clans, paid, strict=True)),

@@ -56,3 +56,8 @@ class Position:
         own, rules = frozenset(self.clans[self.to_move]), self.rules
         others = frozenset(chain(*self.clans)) - own
         return Mover(own, others, rules.goal_of(self.to_move), rules.goal_lock, rules.jumps)
+
+
+def stuck(frogs: Iterable[int], legal: Iterable[Move]) -> list[int]:
+    """The frogs that have none of the legal moves."""
+    return sorted(set(frogs) - {move[0] for move in legal})

@@ -3,42 +3,44 @@
 from collections.abc import Sequence
 
 from engine.errors import IllegalMove
-from engine.game import BotSpec, Opening, Record, Turn
+from engine.game import BotSpec, Opening, Record
 from engine.rng import derive
 from engine.speedfrog.bots.levels import BuiltInBot, make_bot
 from engine.speedfrog.bots.play import choose
-from engine.speedfrog.game import RESIGNED, Guest, record_of, repeated, take_turns
+from engine.speedfrog.game import RESIGNED, ExternalBot, Faults, record_of, replay, take_turns
+from engine.speedfrog.match import Match
 from engine.speedfrog.notation import Move
 from engine.speedfrog.position import Position
 from engine.speedfrog.rules import Rules
 
 
-def counts_as_fast(rules: Rules, undos: int) -> bool:
-    """Whether a win belongs on the list of the fastest."""
-    return rules.jumps == "chain" and rules.frogs == 10 and not rules.pairs and not undos
+def is_fast_win(rules: Rules, place: int, remaining: int, undos: int) -> bool:
+    """Whether a solo game belongs on the list of the fastest wins.
+
+    All ten frogs must be home. A win by a filled goal, on distance or by a rival's forfeit does not count.
+    """
+    full_game = rules.jumps == "chain" and rules.frogs == 10 and not rules.pairs
+    return full_game and place == 1 and remaining == 0 and not undos
+
+
+def draw_starter(rules: Rules, seed: int) -> int:
+    """The clan that is drawn to move first."""
+    return derive(seed, "starter") % rules.clans
 
 
 class Solo:
     """Between calls it is the person's turn, or the game is over.
 
-    `players` has one entry for each clan, and None for the person's. `moves` are the turns so far of a
-    game against built-in bots that is taken up again.
+    `players` has one entry for each clan, and None for the person's.
     """
 
-    def __init__(
-        self,
-        rules: Rules,
-        players: Sequence[BuiltInBot | Guest | None],
-        seed: int,
-        moves: Sequence[Move] = (),
-    ) -> None:
+    def __init__(self, rules: Rules, players: Sequence[BuiltInBot | ExternalBot | None], seed: int) -> None:
         self.clan, self.seed = players.index(None), seed
-        first = Position.start(rules, derive(seed, "starter") % rules.clans)
-        turns: list[Turn] = []
-        self.match, self.faults = repeated(first, moves, {}, turns.append)
+        self.match = Match(Position.start(rules, draw_starter(rules, seed)))
+        self.faults: Faults = {}
         self.undos = self.hints = 0
         self._players = players
-        self._own_turns = [number for number, turn in enumerate(turns) if turn.seat == self.clan]
+        self._own_turns: list[int] = []
         self._let_others_move()
 
     @property
@@ -87,7 +89,7 @@ class Solo:
         if not self._own_turns:
             raise IllegalMove("there is no move to take back")
         kept = self.match.moves[: self._own_turns.pop()]
-        self.match, self.faults = repeated(self.match.first, kept, self.faults)
+        self.match, self.faults = replay(self.match.first, kept, self.faults)
         self.undos += 1
 
     def resign(self) -> None:

@@ -1,4 +1,4 @@
-"""The contest, as a game for tournaments and for people."""
+"""The contest, as a tournament sees it."""
 
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,7 +12,7 @@ from engine.rng import Rng, derive
 from engine.sudoku.bots import MODELS, Model, Simulated, model
 from engine.sudoku.generator import generate
 from engine.sudoku.grid import Grid, check_kind
-from engine.sudoku.referee import Action, ContestTable, referee, turns_of
+from engine.sudoku.referee import Action, referee, turns_of
 
 SIZE = 6
 
@@ -78,25 +78,6 @@ class Contest:
 
     def turns(self, record: Record) -> list[Turn]:
         return turns_of(record)
-
-
-class MixedContest:
-    """People and bots at one table. Between calls it is a person's turn or try, or the contest is over."""
-
-    def __init__(self, opening: Opening, bots: Sequence[Model | None], seed: int) -> None:
-        """`bots` has one entry for each seat, and None for a person's."""
-        self.table = ContestTable(opening, len(bots))
-        self._bots = [bot and Simulated(bot, Rng(derive(seed, seat))) for seat, bot in enumerate(bots)]
-        self._let_bots_play()
-
-    def play(self, stones: Sequence[tuple[int, int]]) -> None:
-        """See `ContestTable.play`."""
-        self.table.play(stones)
-        self._let_bots_play()
-
-    def _let_bots_play(self) -> None:
-        while not self.table.end_reason and (bot := self._bots[self.table.to_move]):
-            self.table.ask(bot)
 
 
 class _Script:

@@ -1,7 +1,8 @@
 """The contest's rules: the minute, the check, the wrong stones and the score."""
 
+import copy
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, Self
 
 from engine.errors import BadInput, IllegalMove
 from engine.game import Opening, Record, Seat, Turn, Turns
@@ -12,6 +13,8 @@ from engine.sudoku.solver import solve
 MINUTE = 60_000  # simulated milliseconds
 QUICKEST_STONE = 3_000  # picking a stone up and putting it down
 IDLE_ROUNDS = 10
+
+Stones = list[tuple[int, int]]  # each a cell and a symbol
 
 
 class Action(NamedTuple):
@@ -52,13 +55,16 @@ class ContestTable:
             raise BadInput(f"a contest needs a 6×6 puzzle with exactly one solution, not {self.grid}")
         self.turns: list[list[JudgedStone]] = []  # each with the others' tries at its wrong stones
         self.points, self.own_moves = [0] * players, [0] * players
-        self._starter, self._solution = opening.starter, solution
+        self.history: list[tuple[int, Grid, int | None]] = []  # who faced which grid and wrong stone
+        self.opening, self._solution = opening, solution
         self._tries: list[tuple[int, int, int]] = []  # the wrong stone's number and symbol, and who tries
         self._last_right = 0  # the round
 
     @property
     def to_move(self) -> int:
-        return self._tries[0][2] if self._tries else (self._starter + len(self.turns)) % len(self.points)
+        if self._tries:
+            return self._tries[0][2]
+        return (self.opening.starter + len(self.turns)) % len(self.points)
 
     @property
     def wrong_stone(self) -> int | None:
@@ -81,38 +87,64 @@ class ContestTable:
     def places(self) -> list[int]:
         return shared_ranks([-points for points in self.points])
 
-    def play(self, stones: Sequence[tuple[int, int]]) -> None:
-        """A minute's stones, each a cell and a symbol; or the one try, which a player may do without."""
+    def copy(self) -> Self:
+        twin = copy.copy(self)
+        twin.turns, twin.history = [turn.copy() for turn in self.turns], self.history.copy()
+        twin.points, twin.own_moves = self.points.copy(), self.own_moves.copy()
+        twin._tries = self._tries.copy()
+        return twin
+
+    def legal_stones(self) -> Stones:
+        """Every stone that may be laid next, right or wrong."""
+        grid = self.grid
+        in_box = [symbol for symbol in range(1, grid.size + 1) if grid.cells.count(symbol) < grid.size]
+        symbols = [self.wrong_stone] if self.wrong_stone else in_box
+        return [(cell, symbol) for cell in grid.empty for symbol in symbols]
+
+    def check(self, stones: Stones) -> None:
+        """Raise `IllegalMove` unless these stones may be laid now. Whether they are right stays hidden."""
         if self.end_reason:
             raise IllegalMove("the contest is over")
         grid = self.grid
         for stone in stones:
             _check_stone(grid, *stone)
             grid = grid.with_stone(*stone)
+        if (symbol := self.wrong_stone) and [laid for _, laid in stones] not in ([], [symbol]):
+            raise IllegalMove(f"this is a try at a wrong stone: lay one stone with symbol {symbol}, or none")
+
+    def play(self, stones: Stones) -> None:
+        """Lay a minute's stones, or make the one try, which a player may do without."""
+        self.check(stones)
+        self.history.append((self.to_move, self.grid, self.wrong_stone))
         if self._tries:
             self._try(stones)
             return
         seat = self.to_move
         self.turns.append([])
         self.own_moves[seat] += bool(stones)
-        wrong = [symbol for cell, symbol in stones if not self._check(seat, cell, symbol)]
+        wrong = [symbol for cell, symbol in stones if not self._judge(seat, cell, symbol)]
         others = _in_turn_order(seat, len(self.points))[1:]
         self._tries = [(number, symbol, other) for number, symbol in enumerate(wrong) for other in others]
 
-    def ask(self, player: Player) -> None:
-        """Let a simulated player take the turn or the try that is due."""
-        symbol = self.wrong_stone
-        self.play([(player.place(self.grid, symbol), symbol)] if symbol else _minute(player, self.grid))
+    def record(self, stopped: str | None = None, seconds: Sequence[float] | None = None) -> Record:
+        """The finished contest. `stopped` is the end reason of one that was given up before its end."""
+        end_reason, empty = stopped or self.end_reason, len(self.grid.empty)
+        assert end_reason
+        figures = zip(
+            self.places, self.points, self.own_moves, seconds or [0.0] * len(self.points), strict=True
+        )
+        seats = tuple(
+            Seat(place, points, empty, moves, cpu_seconds=cpu) for place, points, moves, cpu in figures
+        )
+        turns = [[number for stone in turn for number in stone[:3]] for turn in self.turns]
+        return Record(self.opening, Turns.of(turns), self.rounds, end_reason, seats)
 
-    def _try(self, stones: Sequence[tuple[int, int]]) -> None:
-        number, symbol, seat = self._tries[0]
-        if [laid for _, laid in stones] not in ([], [symbol]):
-            raise IllegalMove(f"this is a try at a wrong stone: lay one stone with symbol {symbol}, or none")
-        del self._tries[0]
-        if stones and self._check(seat, *stones[0]):
+    def _try(self, stones: Stones) -> None:
+        number, _, seat = self._tries.pop(0)
+        if stones and self._judge(seat, *stones[0]):
             self._tries = [later for later in self._tries if later[0] != number]
 
-    def _check(self, seat: int, cell: int, symbol: int) -> bool:
+    def _judge(self, seat: int, cell: int, symbol: int) -> bool:
         right = self._solution.cells[cell] == symbol
         self.turns[-1].append(JudgedStone(seat, cell, symbol, right))
         if right:
@@ -125,18 +157,16 @@ class ContestTable:
 def referee(opening: Opening, players: Sequence[Player], cpu: Callable[[], float] = lambda: 0.0) -> Record:
     """Play a whole contest. The clock `cpu` measures what each player's turns cost, and decides nothing."""
     table, seconds = ContestTable(opening, len(players)), [0.0] * len(players)
-    while not (end_reason := table.end_reason):
+    while not table.end_reason:
         seat, began = table.to_move, cpu()
-        table.ask(players[seat])
+        table.play(decide(players[seat], table.grid, table.wrong_stone))
         seconds[seat] += cpu() - began
-    seats = tuple(
-        Seat(
-            place, table.points[seat], len(table.grid.empty), table.own_moves[seat], cpu_seconds=seconds[seat]
-        )
-        for seat, place in enumerate(table.places)
-    )
-    turns = [[number for stone in turn for number in stone[:3]] for turn in table.turns]
-    return Record(opening, Turns.of(turns), table.rounds, end_reason, seats)
+    return table.record(seconds=seconds)
+
+
+def decide(player: Player, grid: Grid, wrong_stone: int | None) -> Stones:
+    """What a simulated player lays in its turn, or in its try at a wrong stone."""
+    return [(player.place(grid, wrong_stone), wrong_stone)] if wrong_stone else _minute(player, grid)
 
 
 def turns_of(record: Record) -> list[Turn]:
@@ -146,7 +176,7 @@ def turns_of(record: Record) -> list[Turn]:
     ]
 
 
-def _minute(player: Player, grid: Grid) -> list[tuple[int, int]]:
+def _minute(player: Player, grid: Grid) -> Stones:
     """The stones that a simulated player lays before its minute is over."""
     clock, stones = 0, []
     for milliseconds, stone in player.turn(grid):

@@ -99,7 +99,7 @@ def _play_game(
     from pipeline.cli.terminal.replay import show_result
     from pipeline.cli.terminal.sitting import sit
     from pipeline.cli.terminal.solo import SoloSitting
-    from pipeline.games.speedfrog.solo import is_fast_win, seated
+    from pipeline.games.speedfrog.solo import is_fast_row, start_game
     from pipeline.games.stored import StoredGame
     from pipeline.inputs.models import validate
     from pipeline.settings import MatchSettings
@@ -107,7 +107,7 @@ def _play_game(
     from pipeline.store.store import Store
 
     store = Store(settings.data)
-    with seated(
+    with start_game(
         name, seat, bots, validate(MatchSettings, how), settings.seed or secrets.token_hex()
     ) as table:
         check_room(store, settings.day().year)
@@ -124,7 +124,7 @@ def _play_game(
     show_result(StoredGame(game, game["seats"]))
     say(f"\nStored as {game['match_id']}.")
     if game["place"] == 1:
-        say("It is on the list of the fastest wins: play --best" if is_fast_win(game) else _NOT_LISTED)
+        say("It is on the list of the fastest wins: play --best" if is_fast_row(game) else _NOT_LISTED)
     return game
 
 

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from sqlalchemy import Connection, false, func, select
 
 from pipeline.database.connection import Database, DatabaseAway
-from pipeline.database.tables import attempts, erasures, games, lists
+from pipeline.database.tables import attempts, erasures, lists, rooms
 
 
 def check_whole(database: Database) -> None:
@@ -33,13 +33,14 @@ def uncopied_attempts(connection: Connection, open_day: date, before: datetime) 
 
 def uncopied_games(connection: Connection, before: datetime) -> int:
     return (
-        connection.scalar(select(func.count()).where(games.c.copied == false(), games.c.ended < _ms(before)))
+        connection.scalar(select(func.count()).where(rooms.c.copied == false(), rooms.c.ended < _ms(before)))
         or 0
     )
 
 
 def unapplied_erasures(connection: Connection, before: datetime) -> int:
-    return connection.scalar(select(func.count()).select_from(erasures)) or 0
+    waiting = erasures.c.applied == false(), erasures.c.requested < _ms(before)
+    return connection.scalar(select(func.count()).where(*waiting)) or 0
 
 
 def _ms(moment: datetime) -> int:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, false, select, update
+from sqlalchemy import Connection, bindparam, false, select, update
 
-from pipeline.database.tables import attempts, erasures, games, lists, players
+from pipeline.database.tables import attempts, erasures, lists, players, rooms
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
 
@@ -27,10 +27,12 @@ def attempts_to_copy(connection: Connection, first: date, last: date, limit: int
     ]
 
 
-def games_to_copy(connection: Connection, limit: int) -> Sequence[Any]:
-    """Finished games, in the order of their ends."""
-    query = select(games, players.c.name).join(players).where(games.c.copied == false())
-    return connection.execute(query.order_by(games.c.ended, games.c.id).limit(limit)).all()
+def rooms_to_copy(connection: Connection, kind: str, limit: int) -> Sequence[Any]:
+    """The `id`, `date` and `ended` of finished games, in the order of their ends."""
+    query = select(rooms.c.id, rooms.c.date, rooms.c.ended).where(
+        rooms.c.copied == false(), rooms.c.kind == kind
+    )
+    return connection.execute(query.order_by(rooms.c.ended).limit(limit)).all()
 
 
 def mark_attempts_copied(connection: Connection, rows: Sequence[Any]) -> None:
@@ -40,20 +42,21 @@ def mark_attempts_copied(connection: Connection, rows: Sequence[Any]) -> None:
     connection.execute(update(attempts).where(*same).values(copied=True), keys)
 
 
-def mark_games_copied(connection: Connection, ids: Sequence[str]) -> None:
-    connection.execute(update(games).where(games.c.id.in_(ids)).values(copied=True))
+def mark_rooms_copied(connection: Connection, ids: Sequence[str]) -> None:
+    connection.execute(update(rooms).where(rooms.c.id.in_(ids)).values(copied=True))
 
 
 def copy_again(connection: Connection) -> None:
     """Have the next night offer every result to the store, which takes only those that it lacks."""
-    for table in (attempts, games):
+    for table in (attempts, rooms):
         connection.execute(update(table).where(table.c.copied).values(copied=False))
 
 
 def erased_players(connection: Connection) -> list[str]:
-    return list(connection.scalars(select(erasures.c.player)))
+    """Those who may still have rows in Parquet."""
+    return list(connection.scalars(select(erasures.c.player).where(erasures.c.applied == false())))
 
 
 def mark_erased(connection: Connection, erased: Sequence[str]) -> None:
     for player in erased:
-        connection.execute(delete(erasures).where(erasures.c.player == player))
+        connection.execute(update(erasures).where(erasures.c.player == player).values(applied=True))

@@ -1,16 +1,28 @@
-"""The day's list: storing solutions, many in one transaction, and ranks that cost the same at any length."""
+"""The days' lists: attempts, each player's best entry, the tallies of moves, and who had help."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Executable, Table, bindparam, func, insert, select
+from sqlalchemy import (
+    Connection,
+    Executable,
+    Table,
+    bindparam,
+    delete,
+    exists,
+    false,
+    func,
+    insert,
+    select,
+    update,
+)
 
-from engine.rng import derive
 from pipeline.database.connection import upsert
-from pipeline.database.players import Login, admit
+from pipeline.database.statements import put_rows
 from pipeline.database.tables import assists, attempts, entries, lists, players, tallies
+
+Json = dict[str, Any]
 
 
 class ListKey(NamedTuple):
@@ -19,40 +31,27 @@ class ListKey(NamedTuple):
     puzzle: str  # its ID
 
 
-class Submission(NamedTuple):
-    """A solution that the referee has accepted."""
-
-    login: Login
-    key: ListKey
-    attempt: str  # each move by its two ends
-    moves: int
-    late: bool  # the day was over
-    received: int  # milliseconds since 1970
+def _on_list(table: Table, who: str, *columns: str) -> Executable:
+    wanted = table.c[who].in_(bindparam("who", expanding=True)), table.c.list == bindparam("list")
+    return select(*(table.c[name] for name in (who, *columns))).where(*wanted)
 
 
-class Receipt(NamedTuple):
-    rank: int | None  # of the player's best, if this attempt counts
-    best: int | None
-    assisted: bool
-
-
-def _of_players(table: Table, *columns: str) -> Executable:
-    wanted = table.c.player.in_(bindparam("players", expanding=True)), table.c.list == bindparam("list")
-    return select(table.c.player, *(table.c[name] for name in columns)).where(*wanted)
-
-
-# Made once, since building a statement takes longer than running it.
+# These are built once, since building a statement takes longer than running it.
 _LIST = select(lists.c.number).where(*(lists.c[name] == bindparam(name) for name in ListKey._fields))
+_LOCKED_LIST = _LIST.with_for_update(key_share=True)
 _TALLY = select(tallies.c.moves, tallies.c.players).where(tallies.c.list == bindparam("list"))
 _LAST = select(func.coalesce(func.max(attempts.c.number), 0))
-_ASSISTED, _KNOWN, _BEST = (
-    _of_players(assists),
-    _of_players(attempts, "digest"),
-    _of_players(entries, "moves"),
-)
+_NEXT = select(func.nextval("attempt_numbers")).select_from(func.generate_series(1, bindparam("count", 1)))
+_ASSISTED = _on_list(assists, "login")
+_KNOWN = _on_list(attempts, "player", "digest")
+_BEST = _on_list(entries, "player", "moves")
 _IN_ORDER = (
     select(entries.c.player, entries.c.moves, entries.c.attempt)
-    .where(entries.c.list == bindparam("list"), entries.c.moves >= bindparam("fewest"))
+    .where(
+        entries.c.list == bindparam("list"),
+        entries.c.hidden == false(),
+        entries.c.moves >= bindparam("fewest"),
+    )
     .order_by(entries.c.moves, entries.c.attempt)
     .limit(bindparam("limit"))
     .offset(bindparam("skip"))
@@ -63,108 +62,106 @@ _PAGE = (
     .add_columns(_IN_ORDER.c.moves)
     .order_by(_IN_ORDER.c.moves, _IN_ORDER.c.attempt)
 )
+_KEY = lists.c.date, lists.c.track, lists.c.puzzle
 
 
-def store_attempts(connection: Connection, submissions: Sequence[Submission]) -> list[Receipt | None]:
-    """A receipt for each, or None where the token is unknown. What is stored already is not stored again."""
-    accounts = admit(connection, (one.login for one in submissions))
-    receipts: dict[int, Receipt] = {}
-    for key in {one.key for one in submissions}:
-        places = [n for n, one in enumerate(submissions) if one.key == key and one.login.digest in accounts]
-        own = [(accounts[submissions[n].login.digest].id, submissions[n]) for n in places]
-        if own:
-            receipts.update(zip(places, _store(connection, _opened(connection, key), own), strict=True))
-    return [receipts.get(n) for n in range(len(submissions))]
-
-
-def _store(
-    connection: Connection, number: int, submissions: Sequence[tuple[str, Submission]]
-) -> list[Receipt]:
-    asked = {"list": number, "players": list({player for player, _ in submissions})}
-    assisted = set(connection.scalars(_ASSISTED, asked))
-    known = {(player, digest) for player, digest in connection.execute(_KNOWN, asked)}
-    best = {entry.player: entry.moves for entry in connection.execute(_BEST, asked)}
-    last = connection.execute(_LAST).scalar_one()
-    new: list[dict[str, Any]] = []
-    improved: dict[str, dict[str, Any]] = {}
-    changes: Counter[int] = Counter()
-    for player, one in submissions:
-        if (player, digest := derive(one.attempt)) in known:
-            continue
-        known.add((player, digest))
-        last += 1
-        entry = {"player": player, "list": number, "moves": one.moves}
-        how = {"assisted": player in assisted, "late": one.late, "received": one.received, "copied": False}
-        new.append(entry | how | {"number": last, "digest": digest, "attempt": one.attempt})
-        if not one.late and player not in assisted and one.moves < best.get(player, one.moves + 1):
-            if player in best:
-                changes[best[player]] -= 1
-            changes[one.moves] += 1
-            best[player], improved[player] = one.moves, entry | {"attempt": last}
-    if new:
-        connection.execute(insert(attempts), new)
-    tally = Counter(_tally(connection, number))
-    tally.update(changes)
-    if improved:
-        _put(connection, entries, list(improved.values()))
-        _put(connection, tallies, [{"list": number, "moves": n, "players": tally[n]} for n in changes])
-    return [
-        Receipt(None, best.get(player), player in assisted)
-        if one.late or player in assisted or player not in best
-        else Receipt(_rank(tally, best[player]), best[player], False)
-        for player, one in submissions
-    ]
-
-
-def note_assist(connection: Connection, key: ListKey, player: str) -> None:
-    row = {"player": player, "list": _opened(connection, key)}
-    connection.execute(upsert(connection, assists).on_conflict_do_nothing(), row)
-
-
-def standing(connection: Connection, key: ListKey, player: str) -> Receipt:
-    """Where one player stands on a list."""
-    asked = {"list": (number := _number(connection, key)), "players": [player]}
-    assisted = connection.scalar(_ASSISTED, asked) is not None
-    if entry := connection.execute(_BEST, asked).first():
-        return Receipt(_rank(_tally(connection, number), entry.moves), entry.moves, assisted)
-    return Receipt(None, None, assisted)
-
-
-def histogram(connection: Connection, key: ListKey) -> dict[int, int]:
-    """How many players have each count of moves as their best, fewest moves first."""
-    return _tally(connection, _number(connection, key))
-
-
-def page(connection: Connection, key: ListKey, offset: int, limit: int) -> tuple[int, list[dict[str, Any]]]:
-    """The length of the list, and a part of it. Equal counts share a rank, the earlier first."""
-    tally = _tally(connection, number := _number(connection, key))
-    ranks = {moves: _rank(tally, moves) for moves in tally}
-    fewest = max((moves for moves in tally if ranks[moves] <= offset + 1), default=0)
-    asked = {"list": number, "fewest": fewest, "skip": offset + 1 - ranks.get(fewest, 1), "limit": limit}
-    rows = connection.execute(_PAGE, asked)
-    found = [{"rank": ranks[moves], "player": id, "name": name, "moves": moves} for id, name, moves in rows]
-    return sum(tally.values()), found
-
-
-def _number(connection: Connection, key: ListKey) -> int:
-    """0 for a list that nobody has begun."""
+def list_number(connection: Connection, key: ListKey) -> int:
+    """It is 0 for a list that nobody has begun."""
     return connection.scalar(_LIST, key._asdict()) or 0
 
 
-def _opened(connection: Connection, key: ListKey) -> int:
-    new = insert(lists).returning(lists.c.number)
-    return _number(connection, key) or connection.execute(new, key._asdict()).scalar_one()
+def lock_list(connection: Connection, key: ListKey) -> int:
+    """The list's number. Its other writers wait until the transaction ends. A new list is begun."""
+    while not (number := connection.scalar(_LOCKED_LIST, key._asdict())):
+        connection.execute(upsert(connection, lists).on_conflict_do_nothing(), key._asdict())
+    return number
 
 
-def _tally(connection: Connection, number: int) -> dict[int, int]:
+def assisted_logins(connection: Connection, number: int, logins: Collection[str]) -> set[str]:
+    return set(connection.scalars(_ASSISTED, {"list": number, "who": list(logins)}))
+
+
+def known_attempts(connection: Connection, number: int, ids: Collection[str]) -> set[tuple[str, int]]:
+    """Each player with the digests of their stored attempts."""
+    return {
+        (player, digest) for player, digest in connection.execute(_KNOWN, {"list": number, "who": list(ids)})
+    }
+
+
+def best_moves(connection: Connection, number: int, ids: Collection[str]) -> dict[str, int]:
+    return {row.player: row.moves for row in connection.execute(_BEST, {"list": number, "who": list(ids)})}
+
+
+def tally(connection: Connection, number: int) -> dict[int, int]:
+    """How many players have each count of moves as their best, fewest moves first."""
     return {moves: count for moves, count in sorted(connection.execute(_TALLY, {"list": number})) if count}
 
 
-def _rank(tally: Mapping[int, int], moves: int) -> int:
-    return 1 + sum(count for fewer, count in tally.items() if fewer < moves)
+def entries_from(connection: Connection, number: int, fewest: int, skip: int, limit: int) -> Sequence[Any]:
+    """The `player`, `name` and `moves` of the entries with `fewest` moves or more, in the list's order."""
+    return connection.execute(_PAGE, {"list": number, "fewest": fewest, "skip": skip, "limit": limit}).all()
 
 
-def _put(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
-    statement = upsert(connection, table)
-    rest = {column.name: statement.excluded[column.name] for column in table.c if not column.primary_key}
-    connection.execute(statement.on_conflict_do_update(index_elements=table.primary_key, set_=rest), rows)
+def add_attempts(connection: Connection, rows: Sequence[Json]) -> Sequence[int]:
+    """Returns the numbers that they got."""
+    numbers: Sequence[int]
+    if connection.dialect.name == "sqlite":
+        first = connection.execute(_LAST).scalar_one() + 1
+        numbers = range(first, first + len(rows))
+    else:  # several lists are written at once there
+        numbers = sorted(connection.scalars(_NEXT, {"count": len(rows)}))
+    connection.execute(insert(attempts), [row | {"number": n} for row, n in zip(rows, numbers, strict=True)])
+    return numbers
+
+
+def put_entries(connection: Connection, rows: Sequence[Json]) -> None:
+    put_rows(connection, entries, rows)
+
+
+def put_tally(connection: Connection, number: int, counts: Mapping[int, int]) -> None:
+    put_rows(
+        connection, tallies, [{"list": number, "moves": moves, "players": n} for moves, n in counts.items()]
+    )
+
+
+def hide_entries(connection: Connection, player: str, hidden: bool) -> None:
+    """Take the player's entries off their lists and tallies, or put them back."""
+    changed = entries.c.player == player, entries.c.hidden != hidden
+    own = select(entries.c.list, entries.c.moves).join(lists).where(*changed).order_by(*_KEY)
+    rows = connection.execute(own.with_for_update(of=lists, key_share=True)).all()
+    if rows:
+        add = upsert(connection, tallies)
+        more = {"players": tallies.c.players + add.excluded.players}
+        counts = [{"list": number, "moves": moves, "players": -1 if hidden else 1} for number, moves in rows]
+        connection.execute(add.on_conflict_do_update(index_elements=tallies.primary_key, set_=more), counts)
+        connection.execute(update(entries).where(*changed).values(hidden=hidden))
+
+
+def add_assist(connection: Connection, number: int, login: str) -> None:
+    connection.execute(upsert(connection, assists).on_conflict_do_nothing(), {"login": login, "list": number})
+
+
+def delete_closed_assists(connection: Connection, today: date, login: str | None = None) -> None:
+    """Forget the help that erased players had on closed days. With `login`, only that player's."""
+    closed = select(lists.c.number).where(lists.c.date < today)
+    erased = assists.c.login == login if login else ~exists().where(players.c.login == assists.c.login)
+    connection.execute(delete(assists).where(assists.c.list.in_(closed), erased))
+
+
+def attempts_of(connection: Connection, player: str) -> Sequence[Any]:
+    """All of a player's attempts with their list's key, in the order of their arrival."""
+    own = (attempts.c[name] for name in ("moves", "attempt", "assisted", "late", "received"))
+    query = select(*_KEY, *own).join(lists).where(attempts.c.player == player)
+    return connection.execute(query.order_by(attempts.c.received, attempts.c.number)).all()
+
+
+def entries_of(connection: Connection, player: str) -> Sequence[Any]:
+    """Each of a player's entries: its `puzzle` and `moves`."""
+    query = select(lists.c.puzzle, entries.c.moves).join(lists).where(entries.c.player == player)
+    return connection.execute(query).all()
+
+
+def assists_of(connection: Connection, login: str) -> Sequence[Any]:
+    return connection.execute(
+        select(*_KEY).join(assists).where(assists.c.login == login).order_by(*_KEY)
+    ).all()

@@ -1,105 +1,135 @@
-"""Players: how they are recognised, their statistics, and erasing them."""
+"""Players, their tokens, and the days on which they played."""
 
-import hashlib
-import secrets
-from collections.abc import Iterable
+from collections.abc import Collection, Iterator, Sequence
+from datetime import date
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, case, delete, exists, false, func, insert, or_, select, update
 
-from engine.speedfrog.puzzle.puzzle import Challenge
-from pipeline.database.tables import attempts, entries, erasures, games, lists, players, tallies
-
-
-class Login(NamedTuple):
-    """Whom a request acts for."""
-
-    digest: str
-    site_id: str | None = None  # a site's player needs no signing up, and is named this at first
-
-    @classmethod
-    def of_guest(cls, token: str) -> "Login":
-        return cls(_digest(f"guest:{token}"))
-
-    @classmethod
-    def of_site(cls, site_id: str) -> "Login":
-        return cls(_digest(f"site:{site_id}"), site_id)
+from pipeline.database.connection import upsert
+from pipeline.database.tables import devices, erasures, players, practice, seats, visits
 
 
 class Account(NamedTuple):
     id: str
     name: str
+    login: str  # the hash of the first token, or of the site's id
+    hidden: bool = False
 
 
-_BY_LOGIN = select(players.c.login, players.c.id, players.c.name).where(
-    players.c.login.in_(bindparam("logins", expanding=True))
-)
+_ACCOUNTS = select(*(players.c[name] for name in Account._fields))
+_LOGINS: Any = bindparam("logins", expanding=True)
+_BY_ID = _ACCOUNTS.where(players.c.id.in_(bindparam("ids", expanding=True))).order_by(players.c.id)
+_BY_LOGIN = [
+    _ACCOUNTS.add_columns(table.c.login.label("asked")).select_from(source).where(table.c.login.in_(_LOGINS))
+    for table, source in ((players, players), (devices, players.join(devices)))
+]
+_HELD = [query.order_by(players.c.id).with_for_update(read=True, key_share=True) for query in _BY_LOGIN]
 
 
-def new_id() -> str:
-    return secrets.token_hex(12)
+def accounts_by_login(
+    connection: Connection, logins: Collection[str], hold: bool = False
+) -> dict[str, Account]:
+    """With `hold`, nobody can lock these accounts until the transaction ends."""
+    found: dict[str, Account] = {}
+    for query in _HELD if hold else _BY_LOGIN:
+        if missing := [login for login in logins if login not in found]:
+            found |= {row.asked: Account(*row[:-1]) for row in connection.execute(query, {"logins": missing})}
+    return found
 
 
-def add_guest(connection: Connection, name: str) -> tuple[Account, str]:
-    """The new player and their token, which is not kept."""
-    account, token = Account(new_id(), name), secrets.token_urlsafe(32)
-    connection.execute(insert(players), account._asdict() | {"login": Login.of_guest(token).digest})
-    return account, token
+def accounts_by_id(connection: Connection, ids: Collection[str]) -> dict[str, Account]:
+    return _by_id(connection, _BY_ID, ids)
 
 
-def find_account(connection: Connection, login: Login) -> Account | None:
-    row = connection.execute(_BY_LOGIN, {"logins": [login.digest]}).first()
-    return Account(row.id, row.name) if row else None
+def lock_accounts(connection: Connection, ids: Collection[str]) -> dict[str, Account]:
+    """Read the accounts, and be the only one to write for them until the transaction ends."""
+    return _by_id(connection, _BY_ID.with_for_update(), ids)
 
 
-def admit(connection: Connection, logins: Iterable[Login]) -> dict[str, Account]:
-    """The accounts by their login's digest. A site's new players get one; an unknown token does not."""
-    wanted = dict(iter(logins))
-    found = {
-        login: Account(id, name) for login, id, name in connection.execute(_BY_LOGIN, {"logins": [*wanted]})
-    }
-    new = {login: Account(new_id(), name) for login, name in wanted.items() if name and login not in found}
-    if new:
-        rows = [{"login": login, "id": id, "name": name} for login, (id, name) in new.items()]
-        connection.execute(insert(players), rows)
-    return found | new
+def all_accounts(connection: Connection) -> Iterator[Account]:
+    return (Account(*row) for row in connection.execute(_ACCOUNTS.order_by(players.c.name, players.c.id)))
 
 
-def rename(connection: Connection, player: str, name: str) -> None:
-    connection.execute(update(players).where(players.c.id == player).values(name=name))
+def add_accounts(connection: Connection, accounts: Sequence[Account], expires: int | None = None) -> None:
+    """A login that another process has added meanwhile is left as it is."""
+    in_order = sorted(accounts, key=lambda account: account.login)
+    rows = [account._asdict() | {"expires": expires} for account in in_order]
+    connection.execute(upsert(connection, players).on_conflict_do_nothing(), rows)
 
 
-def statistics(connection: Connection, player: str) -> dict[str, Any]:
-    """A puzzle counts once. Only an entry on its list can beat the computer or reach par."""
-    solved = select(func.count(attempts.c.list.distinct())).where(attempts.c.player == player)
-    listed = select(lists.c.puzzle, entries.c.moves).join(lists).where(entries.c.player == player)
-    results = [(Challenge.from_id(puzzle), moves) for puzzle, moves in connection.execute(listed)]
-    solo = select(
-        func.count(games.c.date).label("games"),
-        (func.count() - func.count(games.c.date)).label("running"),
-        func.coalesce(func.sum(games.c.won), 0).label("wins"),
-        func.coalesce(func.sum(games.c.points), 0).label("points"),
-        func.max(games.c.points).label("best_points"),
-        func.min(games.c.fast_moves).label("fastest_win"),
-    ).where(games.c.player == player)
-    return {
-        "puzzles_solved": connection.scalar(solved),
-        "beat_computer": sum(moves < challenge.computer_moves for challenge, moves in results),
-        "reached_par": sum(moves <= challenge.par for challenge, moves in results),
-        **connection.execute(solo).one()._asdict(),
-    }
+def update_player(connection: Connection, player: str, **columns: Any) -> None:
+    connection.execute(update(players).where(players.c.id == player).values(columns))
 
 
-def erase(connection: Connection, player: str) -> None:
-    """Remove a player with all that is theirs, and note that Parquet must forget them too."""
-    own = select(entries.c.list, entries.c.moves).where(entries.c.player == player)
-    for number, moves in connection.execute(own).all():
-        tally = update(tallies).where(tallies.c.list == number, tallies.c.moves == moves)
-        connection.execute(tally.values(players=tallies.c.players - 1))
-    if connection.execute(delete(players).where(players.c.id == player)).rowcount:
-        connection.execute(insert(erasures), {"player": player})
+def delete_player(connection: Connection, player: str, now: int) -> None:
+    """All that is theirs goes with them."""
+    connection.execute(delete(players).where(players.c.id == player))
+    erasure = {"player": player, "requested": now, "applied": False}
+    connection.execute(upsert(connection, erasures).on_conflict_do_nothing(), erasure)
 
 
-def _digest(secret: str) -> str:
-    """A token is 256 random bits, so it needs neither salt nor a slow hash."""
-    return hashlib.sha256(secret.encode()).hexdigest()
+def known_ids(connection: Connection) -> set[str]:
+    """Of all players that are here or were erased."""
+    return set(connection.scalars(select(players.c.id).union_all(select(erasures.c.player))))
+
+
+def present_ids(connection: Connection, ids: Collection[str]) -> set[str]:
+    """Those of these ids that a player has. Most are noted as erased here, and need no look-up."""
+    unnoted = set(ids) - set(connection.scalars(select(erasures.c.player)))
+    return {id for id in unnoted if accounts_by_id(connection, [id])}
+
+
+def has_recovery(connection: Connection, player: str) -> bool:
+    return connection.scalar(select(players.c.recovery).where(players.c.id == player)) is not None
+
+
+def account_by_recovery(connection: Connection, recovery: str) -> Account | None:
+    row = connection.execute(_ACCOUNTS.where(players.c.recovery == recovery).with_for_update()).first()
+    return Account(*row) if row else None
+
+
+def add_device(connection: Connection, player: str, login: str, now: int, most: int) -> None:
+    """The oldest tokens give way, so that the player keeps at most `most` of these."""
+    own = devices.c.player == player
+    kept = select(devices.c.login).where(own).order_by(devices.c.created.desc()).limit(most - 1)
+    connection.execute(delete(devices).where(own, devices.c.login.not_in(kept)))
+    connection.execute(insert(devices), {"login": login, "player": player, "created": now})
+
+
+def expire_guests(connection: Connection, now: int, renewed: int, limit: int) -> int:
+    """Delete guests whose time is over and who have nothing to lose. Returns how many were looked at.
+
+    A guest who has a result is kept for good, and one who only has a seat somewhere until `renewed`.
+    """
+    due = select(players.c.id).where(players.c.expires <= now).limit(limit).with_for_update(skip_locked=True)
+    if not (ids := list(connection.scalars(due))):
+        return 0
+    among = players.c.id.in_(ids)
+    played, practised, seated = (
+        exists().where(table.c.player == players.c.id) for table in (visits, practice, seats)
+    )
+    keeps = or_(played, practised, players.c.recovery.is_not(None))
+    connection.execute(update(players).where(among, keeps).values(expires=None))
+    connection.execute(update(players).where(among, ~keeps, seated).values(expires=renewed))
+    connection.execute(delete(players).where(among, players.c.expires <= now))
+    return len(ids)
+
+
+def note_visits(connection: Connection, ids: Collection[str], day: date) -> None:
+    if ids:
+        rows = [{"player": player, "date": day} for player in sorted(ids)]
+        connection.execute(upsert(connection, visits).on_conflict_do_nothing(), rows)
+
+
+def visits_by_day(connection: Connection) -> Sequence[Any]:
+    """Each `date` with its number of `players`, and of `new` ones. Hidden players are left out."""
+    first = func.min(visits.c.date).over(partition_by=visits.c.player).label("first")
+    shown = select(visits.c.date, first).join(players).where(players.c.hidden == false()).subquery()
+    new = func.sum(case((shown.c.date == shown.c.first, 1), else_=0))
+    by_day = select(shown.c.date, func.count().label("players"), new.label("new")).group_by(shown.c.date)
+    return connection.execute(by_day.order_by(shown.c.date)).all()
+
+
+def _by_id(connection: Connection, query: Any, ids: Collection[str]) -> dict[str, Account]:
+    return {row.id: Account(*row) for row in connection.execute(query, {"ids": list(ids)})} if ids else {}

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from engine.errors import BadInput
 from engine.game import Game, Opening, Record
+from pipeline.games.state import GameState
+from pipeline.games.state import Json as Json
 from pipeline.settings import Settings
 from pipeline.store.reader import Reader
 from pipeline.store.schemas import Table
@@ -22,7 +24,6 @@ if TYPE_CHECKING:
     from pipeline.runtime.executor import Executor
 
 EXPORT_FORMAT = 1
-Json = dict[str, Any]
 RowCheck = Callable[[Row, bool], Iterator[str]]  # what is wrong with a row; with True, it is proven again
 
 
@@ -101,6 +102,18 @@ class Plugin(ABC):
     @abstractmethod
     def replay(self, game: Game, record: Record, names: Sequence[str]) -> "Replay":
         """How a finished game is shown. `names` are by seat."""
+
+    @abstractmethod
+    def state(self, game: Game, opening: Opening) -> GameState:
+        """The start of a game that people play in a room."""
+
+    def room_opening(self, game: Game, seed: int) -> Opening:
+        """How a game in a room begins."""
+        return game.opening(seed, 0)
+
+    def stand_in(self, game: Game) -> str:
+        """The middling bot that plays for someone who is away."""
+        return list(game.bots())[len(game.bots()) // 2]
 
     def opening(self, game: Game, text: str) -> Opening:
         """A line of an opening book, or `BadInput`."""

@@ -19,12 +19,15 @@ def looks_like_date(text: str) -> bool:
     return text in _DAYS_AHEAD or bool(re.fullmatch(r"[-+\u2212]?[0-9][-./0-9 ]*", text))
 
 
-def parse_date(text: str, timezone: str = TIMEZONE) -> date:
-    """Read `2027-03-01` or `1.3.2027`; or `today`, `tomorrow`, `yesterday`, `+N` or `-N` in `timezone`."""
+def parse_date(text: str, timezone: str = TIMEZONE, on: date | None = None) -> date:
+    """Read `2027-03-01` or `1.3.2027`; or `today`, `tomorrow`, `yesterday`, `+N` or `-N` in `timezone`.
+
+    A caller that has a clock of its own gives its today as `on`.
+    """
     word = text.strip().lower()
     if word in _DAYS_AHEAD or _RELATIVE.fullmatch(word):
         ahead = _DAYS_AHEAD[word] if word in _DAYS_AHEAD else int(word.replace("\u2212", "-"))
-        day = today(timezone) + timedelta(max(ahead, -366 * len(YEARS)))  # there is no year before 1
+        day = (on or today(timezone)) + timedelta(max(ahead, -366 * len(YEARS)))  # there is no year before 1
     else:
         day = _from_calendar(text)
     if day.year not in YEARS:

@@ -6,6 +6,7 @@ Python does.
 """
 
 import unicodedata
+import zlib
 
 import regex
 
@@ -49,6 +50,11 @@ def check_id(player: str) -> str:
     if len(player) > MAX_NAME or not _HAS_VISIBLE.search(player) or regex.search(r"[\p{Cc}\p{Cs}]", player):
         raise NotationError(f"a player's id is 1 to {MAX_NAME} printable characters, not {player[:60]!r}")
     return player.strip()
+
+
+def generated_name(player: str) -> str:
+    """The name of a player who has not chosen one. It comes from the service's own random id."""
+    return f"Frog {10_000 + zlib.crc32(player.encode()) % 90_000}"
 
 
 def normal_form(name: str) -> str:

@@ -10,9 +10,9 @@ from datetime import date, timedelta
 from pipeline.database import copies
 from pipeline.database.connection import Database
 from pipeline.database.ownership import open_database
-from pipeline.games.speedfrog.solo import resumed
 from pipeline.games.speedfrog.tables import ATTEMPTS
 from pipeline.jobs.erase import erase_players
+from pipeline.play.records import rooms_to_copy
 from pipeline.settings import Settings
 from pipeline.store.schemas import SOLOS
 from pipeline.store.solos import add_solos
@@ -57,15 +57,10 @@ def _copy_games(writer: Writer, database: Database) -> int:
     count = 0
     while True:
         with database.reading() as connection:
-            games = copies.games_to_copy(connection, _GAMES_AT_ONCE)
+            games = rooms_to_copy(connection, "solo", _GAMES_AT_ONCE)
         if not games:
             return count
-        rows = [
-            resumed(game.state, game.name, game.hints).row(game.date)
-            | {"player_id": game.player, "game_id": game.id}
-            for game in games
-        ]
-        add_solos(writer, rows)
+        add_solos(writer, [game.solo_row() for game in games])
         with database.writing() as connection:
-            copies.mark_games_copied(connection, [game.id for game in games])
+            copies.mark_rooms_copied(connection, [game.room.id for game in games])
         count += len(games)

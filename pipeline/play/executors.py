@@ -3,21 +3,18 @@
 import asyncio
 from bisect import bisect_left
 from collections import Counter, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from threading import Lock
 from typing import Any, TypeVar
 
-from engine.game import BotSpec
-from engine.speedfrog.bots.levels import make_bot
 from pipeline.play.refusals import Refusal
 
 T = TypeVar("T")
 
 SEARCHES_A_CLIENT = 4
 _COST_LIMITS = (0.01, 0.1, 1.0)  # seconds; they divide searches into four classes
-_SECONDS_A_NODE = 1e-6  # a rough figure is enough to find a search's class
 
 
 class BoundedExecutor:
@@ -97,8 +94,3 @@ class SearchQueue:
     def close(self) -> None:
         for executor in self._classes:
             executor.close()
-
-
-def search_cost(bot_names: Iterable[str | None]) -> float:
-    """About how many seconds these Speedfrog bots take for one move each. None stands for a person."""
-    return _SECONDS_A_NODE * sum(make_bot(BotSpec(name)).budget.nodes or 0 for name in bot_names if name)

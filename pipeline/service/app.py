@@ -16,7 +16,17 @@ from pipeline.service.limits import BodyLimit
 from pipeline.service.metrics import Measured
 from pipeline.service.page.files import add_page
 from pipeline.service.problems import MEDIA_TYPE, Problem, answer_with_problems
-from pipeline.service.routes import contests, days, games, leaderboards, operating, players, sudoku
+from pipeline.service.routes import (
+    admin,
+    contests,
+    days,
+    games,
+    leaderboards,
+    operating,
+    players,
+    rooms,
+    sudoku,
+)
 
 _PROBLEM = {"content": {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}}
 _REFUSALS: dict[int | str, dict[str, Any]] = {
@@ -28,13 +38,14 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 def create_app(service: Service) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        service.start()
         yield
-        service.close()
+        await service.stop()
 
     app = FastAPI(
         title="Speedfrog",
         version=__version__,
-        summary="Daily puzzles, solo games and Sudoku Junior.",
+        summary="Daily puzzles, solo games, rooms and Sudoku Junior.",
         docs_url=None,  # both pages would load scripts from other hosts
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
@@ -45,7 +56,7 @@ def create_app(service: Service) -> FastAPI:
     )
     app.state.service = service
     # Routes are tried in this order, so the busiest come first.
-    for routes in (days, operating, players, games, leaderboards, sudoku, contests):
+    for routes in (days, rooms, operating, players, games, leaderboards, sudoku, contests, admin):
         app.include_router(routes.router)
     if service.settings.service.page:
         add_page(app)
@@ -63,5 +74,7 @@ def create_app(service: Service) -> FastAPI:
         )
     components = app.openapi()["components"]
     components["schemas"]["Problem"] = Problem.model_json_schema()
+    event = rooms.RoomEvent.model_json_schema(ref_template="#/components/schemas/{model}")
+    components["schemas"]["RoomEvent"] = {key: value for key, value in event.items() if key != "$defs"}
     components["securitySchemes"] = SCHEMES
     return app

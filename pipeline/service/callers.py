@@ -1,14 +1,14 @@
 """Whom a request acts for: a guest with a token, or a site's back end with its key and `X-Player`."""
 
 from hmac import compare_digest
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Depends, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from engine.errors import BadInput
-from pipeline.database.players import Account, Login, admit, find_account
 from pipeline.inputs.names import check_id
+from pipeline.play.players import Account, Login, admit
 from pipeline.play.refusals import Refusal, unknown_token
 from pipeline.service.context import service_of
 from pipeline.service.limits import Rate, network_of
@@ -26,6 +26,7 @@ X_PLAYER = {
 # For a route's description. A dependency would say the same, and take time on every request.
 NEEDS_PLAYER = {"security": [{"bearer": []}], "parameters": [X_PLAYER]}
 TAKES_PLAYER = {"security": [{}, {"bearer": []}], "parameters": [X_PLAYER]}
+NEEDS_KEY: dict[str, Any] = {"security": [{"bearer": []}]}
 SCHEMES = {
     "bearer": {"type": "http", "scheme": "bearer", "description": "A guest's token, or the site's key."}
 }
@@ -43,9 +44,9 @@ def login_of(request: Request) -> Login:
 
 async def account_of(request: Request, login: Login) -> Account:
     service = service_of(request)
-    if account := await service.read(find_account, login):
+    if account := await service.find_account(login):
         return account
-    if login.site_id is None:
+    if not login.by_site:
         raise unknown_token()
     return (await service.write(admit, [login]))[login.digest]
 
@@ -64,6 +65,18 @@ async def count_request(request: Request) -> None:
     """For a route that needs no player, the rate goes by address."""
     if not is_site(request):
         service_of(request).requests.count(network_of(request.scope))
+
+
+async def count_anonymous(request: Request) -> None:
+    """For a route that takes a player but needs none. Players who share a network each have their rate."""
+    if not _bearer(request):
+        await count_request(request)
+
+
+async def require_site(request: Request) -> None:
+    if not is_site(request):
+        await player_of(request)  # a missing or unknown token is 401
+        raise Refusal("forbidden", "only the site's key may do this")
 
 
 async def count_signup(request: Request) -> None:

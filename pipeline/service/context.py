@@ -1,31 +1,39 @@
-"""What one process of the service holds: the database, the days, the limits and the threads."""
+"""What one process of the service holds: the database, the days, the rooms, the limits and the threads."""
 
 import asyncio
+import logging
 import secrets
 import time
-from collections.abc import Awaitable, Callable
-from contextlib import AbstractContextManager
-from typing import Any, TypeVar
+from collections.abc import Callable
+from contextlib import suppress
 
 from fastapi import Request
-from sqlalchemy import Connection
 
-from pipeline.database.connection import DatabaseAway
-from pipeline.database.lists import Receipt, Submission, store_attempts
 from pipeline.database.ownership import open_database
+from pipeline.errors import RunFailed
+from pipeline.jobs.erase import erase_in_child
+from pipeline.play import day_lists, moderation, players
+from pipeline.play.clock import PlayClock
 from pipeline.play.coaching import Coaching
+from pipeline.play.contests import Contests
 from pipeline.play.executors import BoundedExecutor, SearchQueue
+from pipeline.play.leaderboards import Filter, LeaderboardPage, Leaderboards, Order
+from pipeline.play.lobby import Lobby
+from pipeline.play.players import Account
 from pipeline.play.refusals import Refusal
+from pipeline.play.rooms import Rooms
+from pipeline.play.solo import SoloGames
+from pipeline.play.streams import Streams
+from pipeline.play.timekeeper import Timekeeper
+from pipeline.play.transactions import DATABASE_SECONDS, MAX_WAITING, Batcher, Transactions
 from pipeline.service.days import ServedDays
 from pipeline.service.limits import Rate
 from pipeline.settings import Settings
+from pipeline.store.store import Store
 
-T = TypeVar("T")
-
-MAX_WAITING = 2_000  # reads, writes and attempts, each
 MAX_WAITING_LEADERBOARDS = 64
-DATABASE_SECONDS = 12  # how long a request waits for the database, its time in the queue included
-_BATCH = 500
+
+log = logging.getLogger(__name__)
 
 
 class Service:
@@ -39,83 +47,80 @@ class Service:
         self.requests = Rate(own.requests_per_minute, "requests", clock)
         self.signups = Rate(own.signups_per_minute, "new players and contests", clock)
         self.wrong_tokens = Rate(min(own.requests_per_minute, 120), "requests with a wrong token", clock)
+        self.recoveries = Rate(10, "recovery codes", clock)
+        self.exports = Rate(10, "exports", clock)
+
         # Each kind of work has an executor of its own, so that none waits behind a slower kind.
-        self._reads = BoundedExecutor("reads", 2, MAX_WAITING)
-        self._writes = BoundedExecutor("writes", 1, MAX_WAITING)
-        self.chores = BoundedExecutor("chores", 2, MAX_WAITING)  # reading Parquet, and replaying games
+        self._transactions = transactions = Transactions(self.database)
+        self.read, self.read_much, self.write = transactions.read, transactions.read_much, transactions.write
+        self.chores = BoundedExecutor("chores", 2, MAX_WAITING)  # such as reading Parquet
         self.searches = SearchQueue(own.search_threads, own.waiting_searches)
-        self.leaderboards = BoundedExecutor("leaderboards", 1, MAX_WAITING_LEADERBOARDS)
         self.erasures = BoundedExecutor("erasures", 1, MAX_WAITING)
+        self._ranking = BoundedExecutor("leaderboards", 1, MAX_WAITING_LEADERBOARDS)
         self.coaching = Coaching()
+
         self.days = ServedDays(settings, clock, self.chores, self.database)
-        self._submitted: list[tuple[Submission, asyncio.Future[Receipt | None]]] = []
-        self._storing: asyncio.Task[None] | None = None
+        self.find_account = Batcher(self.read, players.find_accounts)
+        self.submit = Batcher(self.write, day_lists.store_attempts)
+        self._leaderboards = Leaderboards()
+        play_clock, today = PlayClock(transactions, self.now), self.days.today
+        self.rooms = Rooms(
+            transactions, play_clock, self.searches, today, lambda: self.new_seed(), own.open_games
+        )
+        self.solo, self.contests, self.lobby = SoloGames(self.rooms), Contests(self.rooms), Lobby(self.rooms)
+        self.streams = Streams(self.rooms, self.lobby)
+        self.timekeeper = Timekeeper(self.rooms, self.lobby, self.streams, today)
 
     def now(self) -> int:
         """In milliseconds since 1970."""
         return round(self.clock() * 1000)
 
     def new_seed(self) -> int:
-        """Never from the settings' seed: whoever knew a game's could play it in advance."""
+        """It never comes from the settings' seed: whoever knew a game's seed could play it in advance."""
         return secrets.randbits(63)
 
-    async def read(
-        self, query: Callable[..., T], *arguments: Any, executor: BoundedExecutor | None = None
-    ) -> T:
-        """Call `query` with a connection and these arguments. A slow one names another `executor`."""
-        return await _in_time((executor or self._reads).run(_within, self.database.reading, query, arguments))
+    async def leaderboard(
+        self, order: Order, among: Filter, offset: int, limit: int, asker: Account | None
+    ) -> LeaderboardPage:
+        own = asker.id if asker else None
+        return await self.read(
+            self._leaderboards.read, order, among, offset, limit, own, executor=self._ranking
+        )
 
-    async def write(self, change: Callable[..., T], *arguments: Any) -> T:
-        """As `read`. It returns once the change is on disk."""
-        return await _in_time(self._writes.run(_within, self.database.writing, change, arguments))
+    async def erase(self, player: str) -> None:
+        await self.write(moderation.erase_player, player, self.now(), self.days.today())
+        try:
+            await self.erasures.run(self._wipe, player)
+        except (RunFailed, Refusal) as error:  # as on a machine that only reads the data folder
+            log.warning("The next night will erase a player from Parquet: %s", error)
 
-    async def submit(self, submission: Submission) -> Receipt | None:
-        """Store an attempt. All that arrive during one commit share the next (a group commit)."""
-        if len(self._submitted) >= MAX_WAITING:
-            raise Refusal("busy", "too many attempts are waiting: send the request again", 1)
-        receipt: asyncio.Future[Receipt | None] = asyncio.get_running_loop().create_future()
-        self._submitted.append((submission, receipt))
-        if self._storing is None or self._storing.done():
-            self._storing = asyncio.create_task(self._store_submitted())
-        return await asyncio.shield(receipt)
+    def _wipe(self, player: str) -> None:
+        self.database.wipe_log()
+        erase_in_child(Store(self.settings.data), player)
 
-    async def _store_submitted(self) -> None:
-        while batch := self._submitted[:_BATCH]:
-            del self._submitted[:_BATCH]
-            try:
-                receipts = await self.write(store_attempts, [submission for submission, _ in batch])
-            except Exception as error:
-                for _, waiting in batch:
-                    waiting.set_exception(error)
-            else:
-                for (_, waiting), receipt in zip(batch, receipts, strict=True):
-                    waiting.set_result(receipt)
+    def start(self) -> None:
+        """Begin the work that needs no request."""
+        self.timekeeper.start()
+        self._warming = asyncio.create_task(self._read_totals())
+
+    async def stop(self) -> None:
+        self._warming.cancel()
+        await self.timekeeper.stop()
+        self.close()
 
     def close(self) -> None:
         for executor in vars(self).values():
-            if isinstance(executor, BoundedExecutor | SearchQueue):
+            if isinstance(executor, BoundedExecutor | SearchQueue | Transactions):
                 executor.close()
         self.coaching.close()
         self.days.close()
         self.database.close()
 
+    async def _read_totals(self) -> None:
+        """On a popular site this takes seconds, which the first request for a leaderboard should not pay."""
+        with suppress(RunFailed):
+            await self.read(self._leaderboards.catch_up, executor=self._ranking)
+
 
 def service_of(request: Request) -> Service:
     return request.app.state.service
-
-
-async def _in_time(transaction: Awaitable[T]) -> T:
-    try:
-        async with asyncio.timeout(DATABASE_SECONDS):
-            return await transaction
-    except TimeoutError:
-        raise DatabaseAway(f"the database has not answered in {DATABASE_SECONDS} seconds") from None
-
-
-def _within(
-    transaction: Callable[[], AbstractContextManager[Connection]],
-    work: Callable[..., T],
-    arguments: tuple[Any, ...],
-) -> T:
-    with transaction() as connection:
-        return work(connection, *arguments)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from engine.speedfrog.puzzle.puzzle import Challenge
 from pipeline.database.connection import Database
-from pipeline.database.lists import ListKey
 from pipeline.errors import RunFailed
 from pipeline.games.plugin import Json
 from pipeline.games.speedfrog.tables import PUZZLES, TRACKS
@@ -17,6 +16,7 @@ from pipeline.games.sudoku.tables import SUDOKUS
 from pipeline.inputs import dates
 from pipeline.inputs.names import MAX_NAME
 from pipeline.jobs.export import stored_day
+from pipeline.play.day_lists import ListKey
 from pipeline.play.executors import BoundedExecutor
 from pipeline.play.refusals import Refusal
 from pipeline.play.today import Today
@@ -62,7 +62,7 @@ class ServedDays:
         """With `partial`, a day whose puzzle cannot be read still gives its Sudokus."""
         await self._today.refresh()
         today = self.today()
-        wanted = today if when == "today" else dates.parse_date(when, self._today.timezone)
+        wanted = today if when == "today" else dates.parse_date(when, on=today)
         if wanted > today:  # the same answer whether it is stored or not
             raise Refusal("no_puzzle", f"{wanted} has not come yet")
         if track and len(track) > MAX_NAME:
@@ -79,6 +79,7 @@ class ServedDays:
         return day
 
     async def index(self, track: str | None) -> Json:
+        """Its `days` has each day's puzzle ID by date."""
         await self._today.refresh()
         today, next_at = self.today(), self.next_at
         index = await self._executor.run(self._index, today, track)
@@ -137,8 +138,8 @@ class ServedDays:
             for file in store.expected_files(table):
                 if int(file.stem) <= today.year:
                     with reader.trying(str(file)):
-                        rows += read_rows(file, table, table.key).to_pylist()
-        begun = [(row["date"], row.get("track")) for row in rows if row["date"] <= today]
-        if not (days := sorted(day for day, own in begun if own == track)):
+                        rows += read_rows(file, table, [*table.key, "id"]).to_pylist()
+        begun = [(row["date"], row.get("track"), row["id"]) for row in rows if row["date"] <= today]
+        if not (days := dict(sorted((day, id) for day, own, id in begun if own == track))):
             readers[TRACKS if track else PUZZLES].raise_damage()
-        return {"days": days, "tracks": sorted({own for _, own in begun if own})}
+        return {"days": days, "tracks": sorted({own for _, own, _ in begun if own})}

@@ -14,11 +14,11 @@ import pyarrow as pa
 from engine.speedfrog.puzzle.generate.calibration import fit_skill
 from engine.speedfrog.puzzle.generate.players import GAVE_UP, move_counts
 from pipeline.database.connection import Database
-from pipeline.database.lists import ListKey, Submission, store_attempts
 from pipeline.database.location import database_of
-from pipeline.database.players import Login
 from pipeline.games.speedfrog.tables import ATTEMPTS
 from pipeline.jobs.record import copy_results
+from pipeline.play.day_lists import ListKey, Submission, store_attempts
+from pipeline.play.players import Login
 from pipeline.settings import Settings
 from pipeline.store.store import Store, change_file
 from tests.bench.harness import finish, report
@@ -50,7 +50,7 @@ def copy(folder):
     def night(day):
         key, attempt = ListKey(day, "", CHALLENGE.id), solution()
         with closing(Database(database_of(settings))) as database, database.writing() as connection:
-            crowd = [Submission(Login.of_site(f"p{n}"), key, attempt, 15, False, n) for n in range(A_DAY)]
+            crowd = [Submission(Login.of_site(f"p{n}"), key, attempt, 15, key.date, n) for n in range(A_DAY)]
             store_attempts(connection, crowd)
         began = time.process_time()
         with Store(folder).writing("bench") as writer:

@@ -16,11 +16,11 @@ import httpx2
 
 from engine.speedfrog.puzzle.puzzle import Challenge
 from pipeline.database.connection import Database
-from pipeline.database.lists import ListKey, Submission, store_attempts
 from pipeline.database.location import FILE
-from pipeline.database.players import Login
 from pipeline.games.speedfrog.tables import PUZZLES
 from pipeline.inputs.dates import TIMEZONE, today
+from pipeline.play.day_lists import ListKey, Submission, store_attempts
+from pipeline.play.players import Login
 from pipeline.store.store import Store
 from tests.bench.harness import finish, report
 from tests.helpers import postgres
@@ -87,8 +87,7 @@ def fill_lists(where):
                 crowd = [(Login.of_site(f"p{n}"), n % 9) for n in range(first, first + 1_000)]
                 with database.writing() as connection:
                     made = [
-                        Submission(who, key, solution(extra), 15 + 2 * extra, False, 0)
-                        for who, extra in crowd
+                        Submission(who, key, solution(extra), 15 + 2 * extra, day, 0) for who, extra in crowd
                     ]
                     store_attempts(connection, made)
 

@@ -3,7 +3,7 @@
 Taking three earns another turn, so only the engine can say who moved. The daily puzzle is a heap.
 """
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import NamedTuple
 
 from rich.text import Text
@@ -13,6 +13,7 @@ from engine.game import Opening, Record, Seat, Turn, Turns
 from engine.rng import Rng, derive
 from pipeline.games.plugin import Daily, Plugin
 from pipeline.games.replay import Replay
+from pipeline.games.state import GameState
 from pipeline.inputs.rules import rule_set
 from pipeline.store.schemas import DATE, INT, LONG, define
 
@@ -54,28 +55,72 @@ class Pebbles:
         return self._referee(opening, take)[0]
 
     def replay(self, record):
-        return self._repeated(record)[0]
+        return self._replay(record)[0]
 
     def turns(self, record):
-        return self._repeated(record)[1]
+        return self._replay(record)[1]
 
-    def _repeated(self, record):
+    def _replay(self, record):
         numbers = iter(record.turns.numbers)
         return self._referee(record.opening, lambda *_: next(numbers, 0))
 
     def _referee(self, opening, take):
-        heap, handed_on, turns = int(opening.setup), 0, []
-        while heap:
-            seat = (opening.starter + handed_on) % self.players
-            if not 1 <= (taken := take(seat, min(heap, 3))) <= min(heap, 3):
-                raise IllegalMove(f"cannot take {taken} of {heap}")
-            turns.append(Turn(handed_on // self.players + 1, seat, (taken,)))
-            heap, handed_on = heap - taken, handed_on + (taken < 3)
-        moves = [sum(turn.seat == own for turn in turns) for own in range(self.players)]
-        seats = tuple(Seat(1 + (own != seat), int(own == seat), 0, moves[own]) for own in range(self.players))
+        heap = Heap(opening, self.players)
+        while heap.to_move is not None:
+            heap.play(heap.judge([take(heap.to_move, heap.most)], ()))
+        return heap.record(), list(heap.turns)
+
+
+@dataclass
+class Heap(GameState):
+    opening: Opening
+    players: int
+    turns: tuple = ()
+    stopped: str | None = None
+    left = property(lambda self: int(self.opening.setup) - sum(turn.move[0] for turn in self.turns))
+    most = property(lambda self: min(self.left, 3))
+    handed_on = property(lambda self: sum(turn.move[0] < 3 for turn in self.turns))
+    round = property(lambda self: self.handed_on // self.players + 1)
+
+    @property
+    def to_move(self):
+        return (
+            (self.opening.starter + self.handed_on) % self.players if self.left and not self.stopped else None
+        )
+
+    def copy(self):
+        return replace(self)
+
+    def judge(self, written, laid):
+        if written not in self.view(may_move=True)["legal"]:
+            raise IllegalMove(f"cannot take {written} of {self.left}")
+        return written
+
+    def pass_move(self):
+        return [1]
+
+    def play(self, move):
+        self.turns += (Turn(self.round, self.to_move, tuple(move)),)
+
+    def stop(self, end_reason):
+        self.stopped = end_reason
+
+    def bot_move(self, bot, seed):
+        return [self.most if bot.identity == "greedy@1" else 1 + Rng(seed + self.left).below(self.most)]
+
+    def view(self, may_move):
+        return {"position": {"heap": self.left}, "legal": [[n + 1] for n in range(self.most * may_move)]}
+
+    def record(self):
+        winner = None if self.stopped else self.turns[-1].seat
+        moves = [sum(turn.seat == own for turn in self.turns) for own in range(self.players)]
+        seats = tuple(
+            Seat(1 + (own != winner), int(own == winner), 0, moves[own]) for own in range(self.players)
+        )
+        turns = Turns.of([turn.move for turn in self.turns])
         return Record(
-            opening, Turns.of([turn.move for turn in turns]), turns[-1].round, "empty", seats
-        ), turns
+            self.opening, turns, self.turns[-1].round if self.turns else 0, self.stopped or "empty", seats
+        )
 
 
 class HeapReplay(Replay):
@@ -114,6 +159,9 @@ class PebblesPlugin(Plugin):
 
     def game(self, options):
         return rule_set(Pebbles, options, seats="players")
+
+    def state(self, game, opening):
+        return Heap(opening, game.seats)
 
     def replay(self, game, record, names):
         return HeapReplay(int(record.opening.setup), game.turns(record))

@@ -46,6 +46,7 @@ class Pond:
         from pipeline.settings import Settings
 
         self.data, self.now = data, now
+        self.followers, self._named = [], set()
         self.settings = Settings(data=data).with_service(database=database, **service)
         self.service = Service(self.settings, KEY, lambda: self.now)
         self.service.new_seed = count().__next__
@@ -80,8 +81,16 @@ class Pond:
     def guest(self, name):
         return {"Authorization": f"Bearer {self.post('/v1/players', status=201, name=name)['token']}"}
 
+    def named(self, who):
+        """Give a site's player their id as their name, so that a test can find them on the lists."""
+        if isinstance(who, str) and who not in self._named:
+            if not self.get("/v1/players/me", who)["named"]:
+                self.ask("PATCH", "/v1/players/me", who, {"name": who})
+            self._named.add(who)
+        return who
+
     def solve(self, who, extra=0, day="today"):
-        return self.post(f"/v1/days/{day}/attempts", who, moves=solution(extra))
+        return self.post(f"/v1/days/{day}/attempts", self.named(who), moves=solution(extra))
 
     def listed(self, query="", day="today"):
         entries = self.get(f"/v1/days/{day}/ranking{query}")["entries"]
@@ -110,7 +119,7 @@ def served(data, *arguments, command=(*COMMAND, "serve")):
 
 
 def begin(pond, who, bots=("greedy",), **body):
-    return pond.post("/v1/games", who, 201, bots=bots, **body)
+    return pond.post("/v1/games", pond.named(who), 201, bots=bots, **body)
 
 
 def act(pond, who, game, route, status=200, **body):

@@ -17,6 +17,7 @@ from engine.speedfrog.movegen import destinations, hop_once, moved, pack_move, w
 from engine.speedfrog.mover import Mover
 from engine.speedfrog.notation import Move, format_move, parse_move, split_moves
 from engine.speedfrog.puzzle.puzzle import Challenge, Puzzle
+from engine.speedfrog.puzzle.scoring import beats_computer, reaches_par
 
 MAX_MOVES = 1_000
 
@@ -102,8 +103,8 @@ def check(challenge: Challenge, attempt: Attempt) -> Verdict:
         moves=len(moves),
         par=challenge.par,
         computer_moves=challenge.computer_moves,
-        beat_computer=solved and len(moves) < challenge.computer_moves,
-        reached_par=solved and len(moves) <= challenge.par,
+        beat_computer=solved and beats_computer(len(moves), challenge.computer_moves),
+        reached_par=solved and reaches_par(len(moves), challenge.par),
         frogs_outside=outside,
         illegal_move=legal + 1 if error else None,
         error=error,

@@ -6,7 +6,7 @@ from datetime import date
 from engine.game import BotSpec
 from engine.ranks import shared_ranks
 from engine.speedfrog.bots.levels import BOTS, make_bot
-from pipeline.games.speedfrog.solo import is_fast_win
+from pipeline.games.speedfrog.solo import is_fast_row
 from pipeline.inputs.text import plain_name
 from pipeline.store.schemas import SOLOS
 from pipeline.store.store import Row, Store
@@ -21,7 +21,7 @@ def sole_rival(bots: Sequence[str]) -> str | None:
 def fastest_wins(store: Store, since: date | None = None, against: str | None = None) -> list[Row]:
     """Each player's win in the fewest own moves. Equal counts share a rank, the earlier first."""
     best: dict[object, Row] = {}
-    for win in sorted(filter(is_fast_win, _games(store, since, against)), key=lambda game: game["own_moves"]):
+    for win in sorted(filter(is_fast_row, _games(store, since, against)), key=lambda game: game["own_moves"]):
         best.setdefault(_player(win), win)
     ranks = shared_ranks([win["own_moves"] for win in best.values()])
     return [

@@ -13,6 +13,7 @@ from pipeline.games.speedfrog.export import board, puzzle_keys
 from pipeline.games.speedfrog.results import attempt_faults
 from pipeline.games.speedfrog.rules import speedfrog_rules
 from pipeline.games.speedfrog.tables import ATTEMPTS, EDITS, PUZZLES, TRACKS
+from pipeline.games.state import GameState
 from pipeline.settings import Settings
 from pipeline.store.reader import Reader
 from pipeline.store.schemas import Table
@@ -80,12 +81,27 @@ class SpeedfrogPlugin(Plugin):
         "no_moves": "nobody can move",
         "forfeit": "a bot failed and forfeits",
         "resigned": "the player resigned",
+        "abandoned": "all players have left",
     }
 
     def game(self, options: Mapping[str, Any]) -> Game:
         from engine.speedfrog.game import Speedfrog
 
         return Speedfrog(speedfrog_rules(options))
+
+    def state(self, game: Game, opening: Opening) -> GameState:
+        from pipeline.games.speedfrog.state import FrogState
+
+        return FrogState(speedfrog_rules(game.options), opening)
+
+    def room_opening(self, game: Game, seed: int) -> Opening:
+        """People begin at home, without the random first moves that vary the bots' games."""
+        from engine.speedfrog.solo import draw_starter
+
+        return Opening(draw_starter(speedfrog_rules(game.options), seed), "")
+
+    def stand_in(self, game: Game) -> str:
+        return "medium"
 
     def opening(self, game: Game, text: str) -> Opening:
         from pipeline.games.speedfrog.book import parse_opening

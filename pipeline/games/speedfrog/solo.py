@@ -8,15 +8,15 @@ from datetime import date
 from typing import Any
 
 from engine.errors import BadInput
-from engine.game import BotSpec
+from engine.game import Game
 from engine.speedfrog.game import Speedfrog
-from engine.speedfrog.rules import SEATING, Rules
+from engine.speedfrog.rules import SEATING
 from engine.speedfrog.scoring import after_undos
-from engine.speedfrog.solo import Solo, counts_as_fast
+from engine.speedfrog.solo import Solo, is_fast_win
 from pipeline.ccp.outside import OutsideBot
 from pipeline.ccp.player import OutsidePlayer
-from pipeline.games.plugin import Json
 from pipeline.games.speedfrog.rules import speedfrog_rules
+from pipeline.games.state import PERSON
 from pipeline.inputs.names import check_name
 from pipeline.settings import MatchSettings
 from pipeline.store.schemas import GAME_COLUMNS, SEAT_COLUMNS
@@ -36,83 +36,67 @@ class SoloGame:
     names: list[str]  # by clan
     identities: list[str]
 
-    def state(self) -> Json:
-        """A game against built-in bots as plain values, without the player's name. See `resumed`."""
-        solo = self.solo
-        return {
-            "rules": self.game.options,
-            "bots": [None if clan == solo.clan else name for clan, name in enumerate(self.names)],
-            "identities": self.identities,
-            "seed": solo.seed,
-            "moves": solo.match.moves,
-            "undos": solo.undos,
-            "resigned": solo.clan in solo.faults,
-        }
-
     def row(self, day: date) -> Row:
-        """The finished game as a row of `solos`, but for its number and `match_id`."""
-        solo, record = self.solo, self.solo.record()
-        own = record.seats[solo.clan]
-        match, seats = to_rows(
-            "solo", self.game, [Played(0, 0, solo.seed, self.names, self.identities, record)]
-        )
-        return {
-            "date": day,
-            "player": self.names[solo.clan],
-            "seat": solo.clan,
-            "place": own.place,
-            "points": after_undos(own.points, solo.undos),
-            "own_moves": own.own_moves,
-            "undos": solo.undos,
-            "hints": solo.hints,
-            **match.select(GAME_COLUMNS).to_pylist()[0],
-            "seats": [seat | {"cpu_seconds": None} for seat in seats.select(SEAT_COLUMNS).to_pylist()],
-        }
+        """The finished game as a row of `solos`."""
+        solo = self.solo
+        played = Played(0, 0, solo.seed, self.names, self.identities, solo.record())
+        return solo_row(self.game, played, solo.clan, solo.undos, solo.hints) | {"date": day}
+
+
+def solo_row(game: Game, played: Played, seat: int, undos: int, hints: int) -> Row:
+    """A row of `solos`, but for its date, its number and its `match_id`."""
+    own = played.record.seats[seat]
+    match, seats = to_rows("solo", game, [played])
+    return {
+        "player": played.names[seat],
+        "seat": seat,
+        "place": own.place,
+        "points": after_undos(own.points, undos),
+        "own_moves": own.own_moves,
+        "undos": undos,
+        "hints": hints,
+        **match.select(GAME_COLUMNS).to_pylist()[0],
+        "seats": [one | {"cpu_seconds": None} for one in seats.select(SEAT_COLUMNS).to_pylist()],
+    }
+
+
+def seating(clans: int, seat: int | None, bots: int) -> list[int | None]:
+    """For each clan, the number of its bot, or None for the player's clan.
+
+    The bots take the seats after the player's, and again from the first bot if there are too few.
+    """
+    if seat is None:
+        seat = SEATING[clans].index(_BOTTOM) if _BOTTOM in SEATING[clans] else 0
+    if seat not in range(clans):
+        raise BadInput(f"there is no seat {seat}: the clans are numbered 0 to {clans - 1}")
+    if bots >= clans:
+        raise BadInput(f"{bots} bots and you do not fit among {clans} clans: choose more clans")
+    return [None if clan == seat else (clan - seat - 1) % clans % bots for clan in range(clans)]
 
 
 @contextmanager
-def seated(
+def start_game(
     player: str, seat: int | None, bots: Sequence[str], settings: MatchSettings, key: str
 ) -> Iterator[SoloGame]:
-    """Begin a game. The bots take the seats after the player's, and again from the first if too few."""
+    """Begin a game in the terminal, where outside bots may play too."""
     player, game = check_name("player", player), Speedfrog(speedfrog_rules(settings.rules))
     plan = Plan.of("solo", game, bots, settings, key)
-    points = SEATING[game.seats]
-    if seat is None:
-        seat = points.index(_BOTTOM) if _BOTTOM in points else 0
-    if seat not in range(game.seats):
-        raise BadInput(f"there is no seat {seat}: the clans are numbered 0 to {game.seats - 1}")
-    if len(bots) >= game.seats:
-        raise BadInput(f"{len(bots)} bots and you need more than {game.seats} clans: give --clans")
+    numbers = seating(game.seats, seat, len(bots))
     plan = plan.introduced()
     with ExitStack() as programs:
         players: list[Any] = [None] * game.seats
-        names, identities = [player] * game.seats, ["person"] * game.seats
-        for later in range(game.seats - 1):
-            clan, index = (seat + 1 + later) % game.seats, later % len(bots)
-            bot = plan.bots[index]
-            players[clan] = programs.enter_context(OutsidePlayer(bot)) if isinstance(bot, OutsideBot) else bot
-            names[clan], identities[clan] = plan.names[index], bot.identity
+        names, identities = [player] * game.seats, [PERSON] * game.seats
+        for clan, number in enumerate(numbers):
+            if number is not None:
+                bot = plan.bots[number]
+                players[clan] = (
+                    programs.enter_context(OutsidePlayer(bot)) if isinstance(bot, OutsideBot) else bot
+                )
+                names[clan], identities[clan] = plan.names[number], bot.identity
         yield SoloGame(game, Solo(game.rules, players, plan.seed), names, identities)
 
 
-def resumed(state: Json, player: str, hints: int) -> SoloGame:
-    """The game that `SoloGame.state` described. Its turns are refereed again, and no bot thinks."""
-    game = Speedfrog(speedfrog_rules(state["rules"]))
-    bots = [game.bot(BotSpec(name)) if name else None for name in state["bots"]]
-    solo = Solo(game.rules, bots, state["seed"], [tuple(move) for move in state["moves"]])
-    solo.undos, solo.hints = state["undos"], hints
-    if state["resigned"]:
-        solo.resign()
-    return SoloGame(game, solo, [name or player for name in state["bots"]], state["identities"])
-
-
-def is_fast(rules: Rules, place: int, end_reason: str, undos: int) -> bool:
-    # A rival's crash is no win of the player's: it would top the list with a move or two.
-    return place == 1 and end_reason != "forfeit" and counts_as_fast(rules, undos)
-
-
-def is_fast_win(game: Row) -> bool:
-    return is_fast(
-        speedfrog_rules(json.loads(game["rules"])), game["place"], game["end_reason"], game["undos"]
-    )
+def is_fast_row(game: Row) -> bool:
+    """Whether a row of `solos` belongs on the list of the fastest wins."""
+    rules, own = speedfrog_rules(json.loads(game["rules"])), game["seats"][game["seat"]]
+    return is_fast_win(rules, game["place"], own["remaining"], game["undos"])

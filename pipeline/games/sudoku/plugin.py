@@ -8,6 +8,7 @@ from engine.errors import BadInput
 from engine.game import Game, Opening, Record
 from engine.sudoku.grid import Grid
 from pipeline.games.plugin import Daily, Json, Page, Plugin
+from pipeline.games.state import GameState
 from pipeline.games.sudoku.daily import add_sudokus, easiest_first, sudoku_faults, sudoku_seed
 from pipeline.games.sudoku.tables import SUDOKUS
 from pipeline.inputs.rules import rule_set
@@ -49,12 +50,21 @@ class SudokuPlugin(Plugin):
     end_reasons: Mapping[str, str] = {
         "solved": "the grid is solved",
         "stalled": "ten rounds passed without a right stone",
+        "abandoned": "all players have left",
     }
 
     def game(self, options: Mapping[str, Any]) -> Game:
         from engine.sudoku.contest import Contest
 
         return rule_set(Contest, options, seats="players")
+
+    def state(self, game: Game, opening: Opening) -> GameState:
+        from pipeline.games.sudoku.state import ContestState
+
+        return ContestState(opening, game.seats)
+
+    def stand_in(self, game: Game) -> str:
+        return "medium"
 
     def opening(self, game: Game, text: str) -> Opening:
         from engine.sudoku.contest import SIZE

@@ -9,13 +9,15 @@ from fastapi import Path as InPath
 from pydantic import BaseModel, ConfigDict, Field
 
 from engine.speedfrog.mover import hops
+from engine.speedfrog.position import stuck
 from engine.speedfrog.puzzle.attempts import Pond, check, legal_moves, read_moves
 from engine.speedfrog.puzzle.puzzle import Challenge
 from pipeline import site
-from pipeline.database import lists
-from pipeline.database.lists import ListKey, Receipt, Submission
 from pipeline.games.speedfrog.results import day_stats
+from pipeline.play import day_lists, history
 from pipeline.play.coaching import Coaching
+from pipeline.play.day_lists import ListKey, Receipt, Submission
+from pipeline.play.players import Account
 from pipeline.play.refusals import Refusal, unknown_token
 from pipeline.service.callers import (
     NEEDS_PLAYER,
@@ -25,11 +27,12 @@ from pipeline.service.callers import (
     Caller,
     account_of,
     count_request,
+    is_site,
     login_of,
 )
 from pipeline.service.context import service_of
 from pipeline.service.days import ServedDay
-from pipeline.service.routes.shared import Body, Pad, Paged, Path, WrittenMove, stuck
+from pipeline.service.routes.shared import Body, Listed, Pad, Paged, Path, WrittenMove, shown_entry
 
 T = TypeVar("T")
 
@@ -86,6 +89,9 @@ class DayKeys(BaseModel):
 class DayIndex(BaseModel):
     days: list[datetime.date] = Field(description="Up to today, oldest first.")
     tracks: list[str]
+    solved: dict[datetime.date, int] = Field(
+        description="The asking player's fewest moves on each day solved."
+    )
     today: datetime.date
     next_at: datetime.datetime
 
@@ -153,11 +159,8 @@ class PuzzleReview(BaseModel):
     moves: list[MoveReview]
 
 
-class ListEntry(BaseModel):
-    rank: int
-    name: str
+class ListEntry(Listed):
     moves: int
-    own: bool = Field(description="Whether it is the asking player's.")
 
 
 class OwnStanding(BaseModel):
@@ -210,14 +213,13 @@ async def attempt(request: Request, body: MovesBody) -> Any:
     verdict = check(challenge, body.moves)
     if verdict.solved:
         ends = " ".join(f"{move[0]}-{move[-1]}" for move in read_moves(body.moves))
-        receipt = await service.submit(
-            Submission(login, key, ends, verdict.moves, not found.open, service.now())
-        )
+        today = key.date if found.open else service.days.today()
+        receipt = await service.submit(Submission(login, key, ends, verdict.moves, today, service.now()))
         if receipt is None:
             raise unknown_token()
     else:
         player = await account_of(request, login)
-        receipt = (await service.read(lists.standing, key, player.id))._replace(rank=None)
+        receipt = (await service.read(day_lists.standing, key, player))._replace(rank=None)
     return verdict._asdict() | receipt._asdict() | {"late": not found.open}
 
 
@@ -238,15 +240,20 @@ async def next_moves(request: Request, day: When, body: MovesBody, track: Track 
     }
 
 
-@router.get("/days/{day}/ranking", response_model=DayList, openapi_extra=TAKES_PLAYER)
+@router.get(
+    "/days/{day}/ranking",
+    response_model=DayList,
+    response_model_exclude_unset=True,
+    openapi_extra=TAKES_PLAYER,
+)
 async def ranking(request: Request, day: When, paging: Paged, player: AnyCaller, track: Track = None) -> Any:
     """Each player's best, fewest moves first. Equal counts share a rank, the earlier first."""
     service = service_of(request)
     found, key, _ = await _puzzle(request, day, track)
-    players, entries = await service.read(lists.page, key, *paging)
-    own: Receipt | None = await service.read(lists.standing, key, player.id) if player else None
+    players, entries = await service.read(day_lists.page, key, *paging)
+    own: Receipt | None = await service.read(day_lists.standing, key, player) if player else None
     return {
-        "entries": [entry | {"own": bool(player and entry["player"] == player.id)} for entry in entries],
+        "entries": [shown_entry(request, entry, player) for entry in entries],
         "players": players,
         "open": found.open,
         "own": own and own._asdict(),
@@ -257,31 +264,38 @@ async def ranking(request: Request, day: When, paging: Paged, player: AnyCaller,
 async def stats(request: Request, day: When, track: Track = None) -> Any:
     """How the players on the day's list did."""
     found, key, _ = await _puzzle(request, day, track)
-    return day_stats(found.keys, await service_of(request).read(lists.histogram, key))
+    return day_stats(found.keys, await service_of(request).read(day_lists.histogram, key))
 
 
 @router.post("/days/{day}/hint", response_model=PuzzleHint, openapi_extra=NEEDS_PLAYER)
 async def puzzle_hint(
     request: Request, day: When, body: MovesBody, player: Caller, track: Track = None
 ) -> Any:
-    """The best next move. On today's puzzle, the player's later attempts stay off the list."""
-    return (await _assist(request, day, track, body, player.id, Coaching.hint))._asdict()
+    """The best next move. On the open day a guest gets 403, and later attempts stay off the list."""
+    return (await _assist(request, day, track, body, player, Coaching.hint))._asdict()
 
 
 @router.post("/days/{day}/review", response_model=PuzzleReview, openapi_extra=NEEDS_PLAYER)
 async def review(request: Request, day: When, body: MovesBody, player: Caller, track: Track = None) -> Any:
-    """What each move threw away. On today's puzzle, the player's later attempts stay off the list."""
+    """What each move threw away. On the open day a guest gets 403, and later attempts stay off the list."""
     return {
         "moves": [
-            move._asdict() for move in await _assist(request, day, track, body, player.id, Coaching.review)
+            move._asdict() for move in await _assist(request, day, track, body, player, Coaching.review)
         ]
     }
 
 
-@router.get("/days", response_model=DayIndex, dependencies=[Depends(count_request)])
-async def day_index(request: Request, track: Track = None) -> Any:
-    """The days that can be played, and the tracks."""
-    return await service_of(request).days.index(track or None)
+@router.get(
+    "/days", response_model=DayIndex, dependencies=[Depends(count_request)], openapi_extra=TAKES_PLAYER
+)
+async def day_index(request: Request, player: AnyCaller, track: Track = None) -> Any:
+    """The days that can be played, the tracks, and which days the asking player has solved."""
+    service = service_of(request)
+    index = await service.days.index(track or None)
+    solved = (
+        await service.read_much(history.solved_days, player.id, track or "", index["days"]) if player else {}
+    )
+    return index | {"days": list(index["days"]), "solved": solved}
 
 
 @router.get("/board", response_model=Board)
@@ -316,14 +330,16 @@ async def _assist(
     when: str,
     track: str | None,
     body: MovesBody,
-    player: str,
+    player: Account,
     ask: Callable[..., Awaitable[T]],
 ) -> T:
     """The player is marked before the answer leaves, and only if there is one."""
     service = service_of(request)
     day, key, challenge = await _puzzle(request, when, track, body.id)
+    if day.open and not is_site(request) and not service.settings.service.guest_hints:
+        raise Refusal("day_open", "guests get no help while the day's list is open: try a past day")
     played = legal_moves(challenge, body.moves)
-    answer = await ask(service.coaching, challenge.puzzle, played, client=player, open_day=day.open)
+    answer = await ask(service.coaching, challenge.puzzle, played, client=player.id, open_day=day.open)
     if day.open:
-        await service.write(lists.note_assist, key, player)
+        await service.write(day_lists.note_assist, key, player)
     return answer

@@ -1,74 +1,92 @@
-"""The leaderboards of the solo games."""
+"""The leaderboards of the finished games."""
 
 import datetime
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request
 from pydantic import BaseModel, Field
-from sqlalchemy import Subquery
 
-from pipeline.database import games
-from pipeline.games.speedfrog.leaderboards import sole_rival
+from pipeline.inputs.dates import parse_date
+from pipeline.play.leaderboards import Order, filter_of
+from pipeline.play.players import Account
 from pipeline.service.callers import TAKES_PLAYER, AnyCaller, count_request
 from pipeline.service.context import service_of
-from pipeline.service.routes.games import built_in
-from pipeline.service.routes.shared import Paged
+from pipeline.service.routes.shared import Listed, Paged, Paging, shown_entry
 
 router = APIRouter(prefix="/v1/leaderboards", tags=["solo games"], dependencies=[Depends(count_request)])
 
-Since = Annotated[datetime.date | None, Query(description="Only games that ended on this day or later.")]
+Since = Annotated[
+    str | None,
+    Query(description="Only games that ended on this day or later: `2027-03-01`, `today` or `-7`."),
+]
 Against = Annotated[str | None, Query(description="Only games in which every other clan was this bot.")]
 
 
-class Leader(BaseModel):
-    rank: int
-    name: str
-    own: bool = Field(description="Whether it is the asking player.")
-
-
-class PointsLeader(Leader):
+class PointsLeader(Listed):
     points: int = Field(description="Of all their games together.")
     games: int
     wins: int
     best_points: int
 
 
-class FastestLeader(Leader):
+class FastestLeader(Listed):
     moves: int
-    date: datetime.date
+    date: datetime.date | None = Field(description="Null for a result that the owner imported.")
     against: str | None = Field(description="Null if the bots differed.")
     hints: int
 
 
 class PointsBoard(BaseModel):
     entries: list[PointsLeader]
+    players: int = Field(description="On the whole leaderboard.")
+    own: PointsLeader | None = Field(description="The asking player's row, if they have one.")
 
 
 class FastestBoard(BaseModel):
     entries: list[FastestLeader]
+    players: int = Field(description="On the whole leaderboard.")
+    own: FastestLeader | None = Field(description="The asking player's row, if they have one.")
 
 
-@router.get("/points", response_model=PointsBoard, openapi_extra=TAKES_PLAYER)
+@router.get(
+    "/points", response_model=PointsBoard, response_model_exclude_unset=True, openapi_extra=TAKES_PLAYER
+)
 async def most_points(
-    request: Request, paging: Paged, player: AnyCaller, since: Since = None, against: Against = None
+    request: Request,
+    paging: Paged,
+    player: AnyCaller,
+    since: Since = None,
+    against: Against = None,
+    game: Annotated[str, Query(description="Each game has its own points.")] = "speedfrog",
 ) -> Any:
-    """Most points first, one entry a player."""
-    return await _entries(request, games.most_points(since, _rival(against)), paging, player)
+    """Most points first, from solo games and rooms. Each player has one entry."""
+    return await _board(request, "points", game, since, against, paging, player)
 
 
-@router.get("/fastest", response_model=FastestBoard, openapi_extra=TAKES_PLAYER)
+@router.get(
+    "/fastest", response_model=FastestBoard, response_model_exclude_unset=True, openapi_extra=TAKES_PLAYER
+)
 async def fastest_wins(
     request: Request, paging: Paged, player: AnyCaller, since: Since = None, against: Against = None
 ) -> Any:
-    """Each player's win in the fewest own moves: with chains, ten frogs, no pairs and no undo."""
-    return await _entries(request, games.fewest_moves(since, _rival(against)), paging, player)
+    """Each player's solo win in the fewest moves: with chains, all ten frogs home, no pairs and no undo."""
+    return await _board(request, "fastest", "speedfrog", since, against, paging, player)
 
 
-def _rival(name: str | None) -> str | None:
-    return sole_rival([built_in(name)]) if name else None
-
-
-async def _entries(request: Request, board: Subquery, paging: Paged, player: AnyCaller) -> Any:
+async def _board(
+    request: Request,
+    order: Order,
+    game: str,
+    since: str | None,
+    against: str | None,
+    paging: Paging,
+    player: Account | None,
+) -> Any:
     service = service_of(request)
-    rows = await service.read(games.leaders, board, *paging, executor=service.leaderboards)
-    return {"entries": [row | {"own": bool(player and row["player"] == player.id)} for row in rows]}
+    first = parse_date(since, on=service.days.today()) if since else None
+    page = await service.leaderboard(order, filter_of(game, first, against), *paging, player)
+    return {
+        "entries": [shown_entry(request, entry, player) for entry in page.entries],
+        "players": page.players,
+        "own": page.own and shown_entry(request, page.own, player),
+    }

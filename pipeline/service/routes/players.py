@@ -1,25 +1,33 @@
-"""Signing up, a player's own statistics, and erasing."""
+"""A player's own account: signing up, statistics, the recovery code, the export, and erasing."""
 
-import logging
+import datetime
+from typing import Any
 
-from fastapi import APIRouter, Depends, Request
+from fastapi import APIRouter, Depends, Request, Response
 from pydantic import BaseModel, Field
+from pydantic_core import to_json
 
-from pipeline.database import players
-from pipeline.errors import RunFailed
-from pipeline.jobs.erase import erase_in_child
-from pipeline.play.refusals import Refusal
+from pipeline.play import history, moderation, players
+from pipeline.play.refusals import Refusal, unknown_token
 from pipeline.service.callers import NEEDS_PLAYER, Caller, count_signup
 from pipeline.service.context import Service, service_of
-from pipeline.service.routes.shared import Body, Name
-from pipeline.store.store import Store
+from pipeline.service.limits import network_of
+from pipeline.service.routes.contests import Stone
+from pipeline.service.routes.shared import Body, Name, Path
 
-router = APIRouter(prefix="/v1/players", tags=["players"])
-log = logging.getLogger(__name__)
+router = APIRouter(prefix="/v1", tags=["players"])
 
 
 class NameBody(Body):
     name: Name
+
+
+class SignUpBody(Body):
+    name: Name | None = Field(default=None, description="Without one, the player gets a generated name.")
+
+
+class RecoverBody(Body):
+    code: str = Field(max_length=100, description="Letter case, spaces and dashes do not matter.")
 
 
 class NewGuest(BaseModel):
@@ -28,59 +36,137 @@ class NewGuest(BaseModel):
     token: str = Field(description="It is shown only this once.")
 
 
-class PlayerStatistics(BaseModel):
-    puzzles_solved: int
-    beat_computer: int = Field(description="Among the results on a day's list, as is `reached_par`.")
-    reached_par: int
-    games: int = Field(description="Finished solo games.")
-    running: int
+class RecoveryCode(BaseModel):
+    code: str = Field(description="It is shown only this once.")
+
+
+class GameFigures(BaseModel):
+    games: int = Field(description="Finished ones, solo and in rooms.")
     wins: int
     points: int
     best_points: int | None
     fastest_win: int | None = Field(description="In own moves, among the wins that count for that list.")
 
 
+class PlayerStatistics(GameFigures):
+    """The games' figures are Speedfrog's."""
+
+    puzzles_solved: int
+    beat_computer: int = Field(description="Among the results on a day's list, as is `reached_par`.")
+    reached_par: int
+    practice_solved: int
+    streak: int = Field(description="Days in a row, up to today or yesterday, that were solved while open.")
+    best_streak: int
+    running: int
+    other_games: dict[str, GameFigures] = Field(description="By game, such as `sudoku`.")
+
+
 class Profile(BaseModel):
     player: str
     name: str
+    named: bool = Field(description="False while the name is the generated one.")
+    has_recovery_code: bool
     statistics: PlayerStatistics
 
 
-@router.post("", status_code=201, dependencies=[Depends(count_signup)])
-async def sign_up(request: Request, body: NameBody) -> NewGuest:
+class ExportedAttempt(BaseModel):
+    date: datetime.date
+    track: str | None
+    id: str
+    moves: int
+    attempt: str
+    assisted: bool
+    late: bool
+    received: datetime.datetime
+
+
+class ExportedGame(BaseModel):
+    id: str
+    kind: str
+    game: str
+    seat: int | None
+    begun: datetime.datetime
+    moves: list[Path | list[Stone]]
+
+
+class PlayerExport(Profile):
+    """It also has `assisted_days`, `practice` and `totals`, and each game its rules, events and outcome."""
+
+    hidden: bool
+    attempts: list[ExportedAttempt]
+    games: list[ExportedGame]
+
+
+class PublicSettings(BaseModel):
+    guests: bool = Field(description="Whether players may sign up by themselves.")
+    guest_hints: bool = Field(description="Whether guests get hints and reviews on the open day.")
+
+
+@router.post("/players", status_code=201, dependencies=[Depends(count_signup)])
+async def sign_up(request: Request, body: SignUpBody | None = None) -> NewGuest:
     """A new guest."""
-    service = service_of(request)
-    if not service.settings.service.guests:
-        raise Refusal("guests_off", "this service takes no guests")
-    account, token = await service.write(players.add_guest, body.name)
+    service = _taking_guests(request)
+    account, token = await service.write(players.add_guest, body and body.name, service.now())
     return NewGuest(player=account.id, name=account.name, token=token)
 
 
-@router.get("/me", openapi_extra=NEEDS_PLAYER)
-async def profile(request: Request, player: Caller) -> Profile:
+@router.post("/players/recover")
+async def recover(request: Request, body: RecoverBody) -> NewGuest:
+    """A further token for the player who has this recovery code. Earlier tokens keep working."""
+    service = _taking_guests(request)
+    service.recoveries.count(network_of(request.scope))
+    account, token = await service.write(players.recover, body.code, service.now())
+    return NewGuest(player=account.id, name=account.name, token=token)
+
+
+@router.get("/players/me", response_model=Profile, openapi_extra=NEEDS_PLAYER)
+async def profile(request: Request, player: Caller) -> Any:
     service = service_of(request)
-    statistics = await service.read(players.statistics, player.id, executor=service.chores)
-    return Profile(player=player.id, name=player.name, statistics=PlayerStatistics(**statistics))
+    return await service.read_much(history.profile, player, service.days.today(), service.now())
 
 
-@router.patch("/me", openapi_extra=NEEDS_PLAYER)
-async def rename(request: Request, player: Caller, body: NameBody) -> Profile:
+@router.patch("/players/me", response_model=Profile, openapi_extra=NEEDS_PLAYER)
+async def rename(request: Request, player: Caller, body: NameBody) -> Any:
     """Change the name that the lists show."""
-    await service_of(request).write(players.rename, player.id, body.name)
-    return await profile(request, player._replace(name=body.name))
-
-
-@router.delete("/me", status_code=204, openapi_extra=NEEDS_PLAYER)
-async def erase(request: Request, player: Caller) -> None:
-    """Erase the player, with their attempts and games, from the database and from Parquet."""
     service = service_of(request)
-    await service.write(players.erase, player.id)
+    renamed = await service.write(
+        moderation.change_player, player.id, service.now(), service.days.today(), body.name
+    )
+    return await profile(request, renamed)
+
+
+@router.delete("/players/me", status_code=204, openapi_extra=NEEDS_PLAYER)
+async def erase(request: Request, player: Caller) -> None:
+    """Erase the player with their attempts and games. The lists follow at once, and the stored files soon."""
     try:
-        await service.erasures.run(_wipe, service, player.id)
-    except (RunFailed, Refusal) as error:  # as on a machine that only reads the data folder
-        log.warning("The next night will erase a player from Parquet: %s", error)
+        await service_of(request).erase(player.id)
+    except Refusal as refusal:
+        raise (unknown_token() if refusal.code == "not_found" else refusal) from None
 
 
-def _wipe(service: Service, player: str) -> None:
-    service.database.wipe_log()
-    erase_in_child(Store(service.settings.data), player)
+@router.post("/players/me/recovery", openapi_extra=NEEDS_PLAYER)
+async def recovery_code(request: Request, player: Caller) -> RecoveryCode:
+    """A code to write down, with which another device gets into this account. It replaces an earlier one."""
+    return RecoveryCode(code=await service_of(request).write(players.new_recovery_code, player.id))
+
+
+@router.get("/players/me/export", response_model=PlayerExport, openapi_extra=NEEDS_PLAYER)
+async def export(request: Request, player: Caller) -> Response:
+    """All that is stored of the player."""
+    service = service_of(request)
+    service.exports.count(player.id)
+    stored = await service.read_much(history.export, player, service.days.today(), service.now())
+    return Response(await service.chores.run(to_json, stored), media_type="application/json")
+
+
+@router.get("/settings")
+async def public_settings(request: Request) -> PublicSettings:
+    """What this service lets guests do."""
+    own = service_of(request).settings.service
+    return PublicSettings(guests=own.guests, guest_hints=own.guest_hints)
+
+
+def _taking_guests(request: Request) -> Service:
+    if not (service := service_of(request)).settings.service.guests:
+        raise Refusal("guests_off", "this service takes no guests")
+    return service

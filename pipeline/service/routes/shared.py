@@ -1,12 +1,13 @@
 """The parts that several routes' bodies and answers have."""
 
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from fastapi import Depends, Query
+from fastapi import Depends, Header, Query, Request
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictInt
 
-from engine.speedfrog.notation import Move
 from pipeline.inputs.names import MAX_NAME, check_name
+from pipeline.play.players import Account
+from pipeline.service.callers import is_site
 
 Pad = Annotated[int, Field(ge=0, le=120)]
 Path = Annotated[list[Pad], Field(description="The pads that a frog touches. A pass is empty.")]
@@ -16,7 +17,14 @@ WrittenMove = Annotated[
 Name = Annotated[
     str, Field(min_length=1, max_length=MAX_NAME), AfterValidator(lambda name: check_name("player", name))
 ]
-Id = Annotated[str, Field(description="As the service gave it.")]
+IdempotencyKey = Annotated[
+    str | None,
+    Header(
+        alias="Idempotency-Key",
+        max_length=200,
+        description="A random text. A request that repeats it gets the game that the first one began.",
+    ),
+]
 
 
 class Body(BaseModel):
@@ -39,10 +47,17 @@ async def _paging(
 Paged = Annotated[Paging, Depends(_paging)]
 
 
-def is_id(text: str) -> bool:
-    """Whether it is worth asking the database, which refuses some characters."""
-    return text.isascii() and text.isalnum()
+class Listed(BaseModel):
+    """What an entry of every list has."""
+
+    rank: int
+    name: str
+    own: bool = Field(description="Whether it is the asking player's.")
+    player: str | None = Field(default=None, description="The player's id. Only the site's key is told it.")
 
 
-def stuck(frogs: tuple[int, ...] | frozenset[int], legal: list[Move]) -> list[int]:
-    return sorted(set(frogs) - {move[0] for move in legal})
+def shown_entry(request: Request, entry: dict[str, Any], asker: Account | None) -> dict[str, Any]:
+    shown = entry | {"own": bool(asker and entry["player"] == asker.id)}
+    if not is_site(request):
+        del shown["player"]
+    return shown

@@ -7,7 +7,7 @@ from engine.speedfrog.bots.play import choose
 from engine.speedfrog.game import Speedfrog
 from engine.speedfrog.rules import Rules
 from engine.speedfrog.scoring import after_undos
-from engine.speedfrog.solo import Solo, counts_as_fast
+from engine.speedfrog.solo import Solo, is_fast_win
 
 GREEDY = make_bot(BotSpec("greedy"))
 
@@ -82,8 +82,8 @@ def test_points_never_fall_below_zero():
 
 
 def test_which_games_count_as_fast():
-    assert counts_as_fast(Rules(), 0) and counts_as_fast(Rules(6, goal_lock="landing", end="first"), 0)
-    assert not counts_as_fast(Rules(), 1)
-    assert not any(
-        counts_as_fast(r, 0) for r in (Rules(jumps="single"), Rules(frogs=6), Rules(4, pairs=True))
-    )
+    assert is_fast_win(Rules(), 1, 0, 0) and is_fast_win(Rules(6, goal_lock="landing", end="first"), 1, 0, 0)
+    for place, remaining, undos in [(2, 0, 0), (1, 1, 0), (1, 0, 1)]:
+        assert not is_fast_win(Rules(), place, remaining, undos)
+    for rules in (Rules(jumps="single"), Rules(frogs=6), Rules(4, pairs=True)):
+        assert not is_fast_win(rules, 1, 0, 0)

@@ -18,7 +18,7 @@ from pipeline.cli.terminal.puzzle import PuzzleSitting
 from pipeline.cli.terminal.solo import SoloSitting
 from pipeline.errors import RunFailed
 from pipeline.games.speedfrog.leaderboards import fastest_wins
-from pipeline.games.speedfrog.solo import seated
+from pipeline.games.speedfrog.solo import start_game
 from pipeline.games.stored import StoredGame
 from pipeline.jobs.audit import audit
 from pipeline.settings import MatchSettings, Settings
@@ -41,7 +41,7 @@ def run(*args, input=""):
 def rehearsed(seed="1", bots=("greedy",), **rules):
     """The moves that medium makes in the player's seat, and the finished game."""
     lines = []
-    with seated("you", None, bots, MatchSettings(rules=rules), seed) as table:
+    with start_game("you", None, bots, MatchSettings(rules=rules), seed) as table:
         while not (match := table.solo.match).over:
             lines.append(text([move := choose(MEDIUM, match.position, round=match.round)]))
             table.solo.play(move)
@@ -164,7 +164,7 @@ def test_the_reachable_pads_and_their_hops_are_listed():
 
 def test_the_warning_comes_from_round_140():
     warned = []
-    with seated("you", 1, ["random"], MatchSettings(), "1") as table:
+    with start_game("you", 1, ["random"], MatchSettings(), "1") as table:
         while not table.solo.match.over:
             if (round := table.solo.match.round) > 137 and "Warning" in SoloSitting(table).picture({}).plain:
                 warned.append(round)

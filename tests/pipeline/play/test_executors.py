@@ -3,10 +3,16 @@ from threading import Event
 
 import pytest
 
-from pipeline.play.executors import BoundedExecutor, SearchQueue, search_cost
+from engine.game import BotSpec, Opening
+from engine.speedfrog.bots.levels import make_bot
+from engine.speedfrog.rules import Rules
+from pipeline.games.speedfrog.state import FrogState
+from pipeline.play.executors import BoundedExecutor, SearchQueue
 from pipeline.play.refusals import Refusal
 
-DEAR, CHEAP = search_cost(["level10"]), search_cost([None, "level5"])
+DEAR, CHEAP = (
+    FrogState(Rules(), Opening(0, "")).bot_seconds(make_bot(BotSpec(name))) for name in ("level10", "level5")
+)
 
 
 async def queued(*calls):

@@ -1,6 +1,5 @@
 import os
 import shutil
-from contextlib import ExitStack
 from datetime import timedelta
 
 import pytest
@@ -35,11 +34,29 @@ def data(stocked, tmp_path):
     return shutil.copytree(stocked, tmp_path / "data")
 
 
+class Starter:
+    """Starts services on one data folder. Those that touch no table need not run on both databases."""
+
+    def __init__(self, data):
+        self._data, self.running = data, []
+
+    def __call__(self, database=None, **settings):
+        self.running.append(Pond(self._data, database, **settings).__enter__())
+        return self.running[-1]
+
+    def stop(self, pond):
+        self.running.remove(pond)
+        for follower in pond.followers:
+            follower.cancel()
+        pond.__exit__(None, None, None)
+
+
 @pytest.fixture
 def start(data):
-    """Starts services on one data folder. Those that touch no table need not run on both databases."""
-    with ExitStack() as running:
-        yield lambda database=None, **settings: running.enter_context(Pond(data, database, **settings))
+    starter = Starter(data)
+    yield starter
+    for pond in starter.running[::-1]:
+        starter.stop(pond)
 
 
 @pytest.fixture

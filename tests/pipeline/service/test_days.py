@@ -68,7 +68,7 @@ def test_new_and_replaced_days_and_tracks_are_noticed_and_have_their_own_lists(p
     with Store(pond.data).writing("test") as writer:
         coming = other_puzzle(DAY + timedelta(1)) | {"track": "surprise"}
         writer.add(TRACKS, [other_puzzle(DAY) | {"track": "easy"}, coming])
-    assert pond.post("/v1/days/today/attempts?track=easy", "bo", moves=[[14, 6]])["rank"] == 1
+    assert pond.post("/v1/days/today/attempts?track=easy", pond.named("bo"), moves=[[14, 6]])["rank"] == 1
     assert (pond.listed(), pond.listed("?track=easy")) == ([(1, "al", 15)], [(1, "bo", 1)])
     index = pond.get("/v1/days?track=easy")
     assert (index["days"], index["tracks"]) == (["2027-03-27"], ["easy"])

@@ -32,6 +32,9 @@ def test_format_1_opens_whole_and_plays_on(data, start):
     shutil.copy(FORMAT_1 / "service.db", data)
     then, pond = json.loads((FORMAT_1 / "answers.json").read_text()), start()
     guest, pond.now = then["headers"], then["now"]
+    for site_id in ("al", "bo"):  # they never chose a name, so the lists showed their ids
+        assert pond.get("/v1/players/me", site_id)["name"].startswith("Frog ")
+        pond.named(site_id)
     for path, answer in then["answers"].items():
         assert within(answer, pond.get(path, guest)), path
     game = pond.get(f"/v1/games/{pond.get('/v1/games', guest)['games'][0]['id']}", guest)

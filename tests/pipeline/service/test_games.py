@@ -5,7 +5,7 @@ from threading import Barrier, Event
 import pytest
 
 from engine.speedfrog.rules import Rules
-from engine.speedfrog.solo import Solo
+from pipeline.games.speedfrog.state import FrogState
 from tests.helpers import oracle
 from tests.helpers.processes import wait_for
 from tests.helpers.serving import act, as_site, begin, step
@@ -76,8 +76,8 @@ def test_a_game_outlives_a_restart_and_a_retry_never_moves_twice(start, database
 
 def test_two_services_that_race_on_one_game_move_it_once(start, database, monkeypatch):
     ponds = start(database), start(database)
-    game, both, play = begin(ponds[0], "al"), Barrier(2), Solo.play
-    monkeypatch.setattr(Solo, "play", lambda *arguments: (both.wait(60), play(*arguments)))
+    game, both, play = begin(ponds[0], "al"), Barrier(2), FrogState.bot_move
+    monkeypatch.setattr(FrogState, "bot_move", lambda *arguments: (both.wait(60), play(*arguments))[1])
 
     def send(n):
         body = {"move": game["legal"][n], "turn": game["turn"]}
@@ -123,12 +123,13 @@ def test_open_games_are_limited(start, database):
 
 def test_while_a_bot_thinks_all_else_is_answered_and_a_full_queue_refuses(start, monkeypatch):
     pond = start(waiting_searches=1)
-    game, done, hint = begin(pond, "al"), Event(), Solo.hint
-    monkeypatch.setattr(Solo, "hint", lambda solo: done.wait(60) and hint(solo))
+    other = begin(pond, "bo")
+    game, done, hint = begin(pond, "al"), Event(), FrogState.bot_move
+    monkeypatch.setattr(FrogState, "bot_move", lambda *arguments: done.wait(60) and hint(*arguments))
     with ThreadPoolExecutor(2) as threads:
         hints = [threads.submit(act, pond, "al", game, "hint") for _ in range(2)]
         wait_for(lambda: pond.service.searches.load == 2)
-        pond.post("/v1/games", "bo", "busy", bots=["level10"])
+        act(pond, "bo", other, "hint", "busy")
         begin(pond, "bo", ["level5"])
         assert pond.get("/health")["status"] == "ok" and pond.solve("bo")["rank"] == 1
         done.set()

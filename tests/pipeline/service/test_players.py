@@ -22,7 +22,7 @@ def test_a_guest_needs_a_known_token_and_a_site_its_key_and_a_player(pond):
         pond.get("/v1/players/me", headers, "unauthorized")
         for moves in (solution(), "46-47"):
             pond.post("/v1/days/today/attempts", headers, "unauthorized", moves=moves)
-    assert pond.get("/v1/players/me", as_site("Jürgen".encode()))["name"] == "Jürgen"
+    assert pond.get("/v1/players/me", as_site("Jürgen".encode()))["name"].startswith("Frog ")
     pond.solve("user-17")
     assert pond.ask("PATCH", "/v1/players/me", "user-17", {"name": " Al "})["name"] == "Al"
     assert pond.listed() == [(1, NASTY, 15), (1, "Al", 15)]
@@ -66,7 +66,7 @@ def test_help_on_todays_puzzle_keeps_later_attempts_off_the_list(pond):
         writer.add(TRACKS, [other_puzzle(day) | {"track": "easy"} for day in (DAY, DAY - timedelta(1))])
 
     def send(route, who, moves, day="today", status=200):
-        return pond.post(f"/v1/days/{day}/{route}?track=easy", who, status, moves=moves)
+        return pond.post(f"/v1/days/{day}/{route}?track=easy", pond.named(who), status, moves=moves)
 
     assert send("attempts", "al", LONG_WAY)["rank"] == 1
     assert send("hint", "al", "") == json.loads(json.dumps(site.hint(OTHER.id, "")._asdict()))

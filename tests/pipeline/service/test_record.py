@@ -49,7 +49,7 @@ def test_finished_days_and_games_are_copied_exactly_once(pond, monkeypatch):
             "histogram": {str(k): n for k, n in found["histogram"].items()}
         }
 
-    for step_that_dies in ("mark_attempts_copied", "mark_games_copied"):
+    for step_that_dies in ("mark_attempts_copied", "mark_rooms_copied"):
         assert stats() == live
         with monkeypatch.context() as patch, pytest.raises(TypeError):
             patch.setattr(copies, step_that_dies, None)
