@@ -28,6 +28,7 @@ def games(
     ] = False,
     faulted: Annotated[bool, Option("--faulted", help="Those with a fault.")] = False,
     late: Annotated[bool, Option("--late", help="Those with a late move.")] = False,
+    rooms: Annotated[bool, Option("--rooms", help="Only the games among people.")] = False,
     out: Annotated[
         str | None, Option(metavar="FILE", help="Write them as PGN-style text; - is standard output.")
     ] = None,
@@ -35,32 +36,34 @@ def games(
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """List stored games, or write them as text. `replay` shows one."""
+    """List the games of tournaments and rooms, or write them as text. `replay` shows one of them."""
     from pipeline.jobs.games import Selection, find_games, write_games
+    from pipeline.jobs.roster import Roster
     from pipeline.store.reader import Reader
     from pipeline.store.store import Store
 
-    reader = Reader(Store(settings_from(config, data=data).data))
-    wanted = Selection(tournament, bot, lost, faulted, late)
+    settings = settings_from(config, data=data)
+    reader = Reader(Store(settings.data))
+    wanted, roster = Selection(tournament, bot, lost, faulted, late, rooms), Roster(reader, settings)
     if out is not None:
-        count = write_games(reader, wanted, sys.stdout.buffer if out == "-" else Path(out))
+        count = write_games(reader, wanted, sys.stdout.buffer if out == "-" else Path(out), roster)
         if out != "-":
             print_json({"games": count, "out": out}) if json else say(
                 f"{plural(count, 'game')} written to {out}."
             )
     elif json:
-        for game in find_games(reader, wanted, moves=False):
+        for game in find_games(reader, wanted, moves=False, roster=roster):
             print_json(_keys(game))
     else:
-        _print_games(find_games(reader, wanted, moves=False))
+        _print_games(find_games(reader, wanted, moves=False, roster=roster))
     reader.raise_damage()
 
 
 def _keys(game: "StoredGame") -> dict[str, Any]:
     by_seat = {"bots": "bot", "places": "place", "faults": "fault", "fault_details": "fault_detail"}
     by_seat |= {"identities": "identity", "late_moves": "late_moves"}
-    own = {key: game.row[key] for key in ("match_id", "tournament", "pool", "rounds", "end_reason")}
-    return own | {key: [seat[column] for seat in game.seats] for key, column in by_seat.items()}
+    own = {key: game.row.get(key) for key in ("match_id", "tournament", "pool", "rounds", "end_reason")}
+    return own | {key: [seat.get(column) for seat in game.seats] for key, column in by_seat.items()}
 
 
 def _print_games(found: Iterator["StoredGame"]) -> None:

@@ -115,12 +115,15 @@ def report(
     json: Json = False,
 ) -> None:
     """Write the report as static HTML. Exit 1 if part of the store cannot be read."""
+    from pipeline.jobs.roster import Roster
     from pipeline.report.pages import write_report
     from pipeline.store.reader import Reader
     from pipeline.store.store import Store
 
     settings = settings_from(config, data=data)
-    written = write_report(Reader(Store(settings.data)), settings, settings.day(), settings.day(day))
+    reader = Reader(Store(settings.data))
+    Roster(reader, settings).remember()
+    written = write_report(reader, settings, settings.day(), settings.day(day))
     if json:
         print_json({"report": written.file, "problems": written.damage})
     else:

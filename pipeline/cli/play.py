@@ -18,7 +18,6 @@ from pipeline.errors import MALFORMED, RunFailed
 
 if TYPE_CHECKING:
     from pipeline.settings import Settings
-    from pipeline.store.store import Store
 
 _LISTED = 20
 _NO_WIN = "No win qualifies yet. It takes a game with chains, 10 frogs, no pairs and no undo."
@@ -110,7 +109,7 @@ def _play_game(
     with start_game(
         name, seat, bots, validate(MatchSettings, how), settings.seed or secrets.token_hex()
     ) as table:
-        check_room(store, settings.day().year)
+        check_room(store, settings.day())
         try:
             sit(SoloSitting(table))
         finally:  # a closed terminal or pipe must not cost a finished game
@@ -163,7 +162,10 @@ def _list_leaders(
 
 def replay(
     match: Annotated[
-        str | None, Argument(metavar="[MATCH]", help="A game's match_id. Without one, list some.")
+        str | None,
+        Argument(
+            metavar="[MATCH]", help="A game's match_id, or a room's id. Leave it out to list recent games."
+        ),
     ] = None,
     turn: Annotated[int | None, Option(metavar="N", help="The board after this many turns.")] = None,
     step: Annotated[
@@ -175,22 +177,18 @@ def replay(
 ) -> None:
     """Step through a stored game."""
     from pipeline.cli.terminal.replay import Viewer
-    from pipeline.games.stored import StoredGame
-    from pipeline.store.games import find_game
-    from pipeline.store.solos import find_solo, is_solo
-    from pipeline.store.store import Store
+    from pipeline.jobs.lookup import find_stored_game
 
-    store = Store(settings_from(config, data=data).data)
+    settings = settings_from(config, data=data)
     if match is None:
-        _list_games(store, json)
+        _list_games(settings, json)
         return
-    match = match.encode(errors="replace").decode()
-    game, seats = (find_solo if is_solo(match) else find_game)(store, match)
+    game = find_stored_game(settings, match)
     if json:
-        print_json(game | {"seats": seats})
+        print_json(game.row | {"seats": game.seats})
         return
     try:
-        viewer = Viewer(StoredGame(game, seats))
+        viewer = Viewer(game)
     except MALFORMED:
         raise RunFailed(f"the game {match!r} is damaged: run speedfrog audit") from None
     if turn is not None and not 0 <= turn <= viewer.turns:
@@ -203,19 +201,11 @@ def replay(
         viewer.show_turn(turn)
 
 
-def _list_games(store: "Store", json: bool) -> None:
-    from pipeline.store.games import readable_volumes, volumes
-    from pipeline.store.reader import Reader
-    from pipeline.store.schemas import SOLOS
+def _list_games(settings: "Settings", json: bool) -> None:
+    from pipeline.jobs.lookup import recent_games
 
     columns = ["match_id", "pool", "rounds", "end_reason"]
-    reader = Reader(store)
-    tables = [last.matches for last in readable_volumes(reader, volumes(store)[-1:], columns, ["match_id"])]
-    tables.append(reader.read(SOLOS, columns))
-    games = [game for table in tables for game in table[-_LISTED // 2 :].to_pylist()]
-    if not games:
-        reader.raise_damage()
-        raise BadInput(f"{store.folder} holds no games")
+    games = recent_games(settings, columns, _LISTED // 2)
     if json:
         for game in games:
             print_json(game)

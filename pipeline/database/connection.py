@@ -92,11 +92,20 @@ class Database:
         """
         return self._transaction("BEGIN IMMEDIATE" if self.file else _WRITE)
 
-    def wipe_log(self) -> None:
-        """SQLite zeroes what is deleted, but its write-ahead log would keep older copies."""
-        if self.file:
-            with self._transaction("PRAGMA wal_checkpoint(TRUNCATE)"):
-                pass
+    def wipe_log(self) -> bool:
+        """Empty SQLite's write-ahead log, which still has deleted rows. False if a reader is in the way.
+
+        Writers must wait while we wait for the readers, so we give up almost at once.
+        """
+        if not self.file:
+            return True
+        with self._transaction("PRAGMA busy_timeout=50") as connection:
+            try:
+                for mode in ("PASSIVE", "TRUNCATE"):  # the first does most of the work, and blocks nobody
+                    busy = connection.exec_driver_sql(f"PRAGMA wal_checkpoint({mode})").scalar()
+            finally:
+                connection.exec_driver_sql(f"PRAGMA busy_timeout={1000 * WAIT_SECONDS}").close()
+        return not busy
 
     def close(self) -> None:
         self._engine.dispose()

@@ -57,6 +57,19 @@ def erased_players(connection: Connection) -> list[str]:
     return list(connection.scalars(select(erasures.c.player).where(erasures.c.applied == false())))
 
 
+def all_erased(connection: Connection) -> list[str]:
+    return list(connection.scalars(select(erasures.c.player)))
+
+
+def hidden_players(connection: Connection) -> list[str]:
+    return list(connection.scalars(select(players.c.id).where(players.c.hidden)))
+
+
+def names(connection: Connection) -> dict[str, str]:
+    """Each player's name, by id."""
+    return {row.id: row.name for row in connection.execute(select(players.c.id, players.c.name))}
+
+
 def mark_erased(connection: Connection, erased: Sequence[str]) -> None:
     for player in erased:
         connection.execute(update(erasures).where(erasures.c.player == player).values(applied=True))

@@ -4,7 +4,9 @@ import textwrap
 from collections.abc import Iterator, Mapping
 from datetime import date
 
+from pipeline.games.state import ABANDONED, PERSON
 from pipeline.games.stored import StoredGame
+from pipeline.store.store import Row
 
 START = r"^\[Event "  # of every such file
 _WIDTH = 79  # the standard's longest line of moves
@@ -17,10 +19,14 @@ def game_text(game: StoredGame, labels: Mapping[str, str], day: date | None, sam
     sides = [seat for seat in game.seats if seat["seat"] == seat["side"]]
     first = row["starter"] % len(sides)
     sides = sides[first:] + sides[:first]  # in the order of their turns, so White starts
-    names, places = [labels[seat["identity"]] for seat in sides], [seat["place"] for seat in sides]
+    names, places = [_name(seat, labels) for seat in sides], [seat["place"] for seat in sides]
     # The standard asks for these seven tags, in this order.
-    tags = {"Event": row["tournament"], "Site": "?", "Date": f"{day:%Y.%m.%d}" if day else "????.??.??"}
-    tags |= {"Round": str(row["number"]), "White": "?", "Black": "?", "Result": "*"}
+    tags = {
+        "Event": row.get("tournament", "Room"),
+        "Site": "?",
+        "Date": f"{day:%Y.%m.%d}" if day else "????.??.??",
+    }
+    tags |= {"Round": str(row.get("number", "-")), "White": "?", "Black": "?", "Result": "*"}
     if len(sides) == 2:
         result = _RESULTS[(places[0] > places[1]) - (places[0] < places[1])]
         tags |= {"White": names[0], "Black": names[1], "Result": result}
@@ -38,10 +44,17 @@ def game_text(game: StoredGame, labels: Mapping[str, str], day: date | None, sam
     return f"{header}\n{moves}\n\n"
 
 
+def _name(seat: Row, labels: Mapping[str, str]) -> str:
+    """A person who has taken a bot's name must not be rated as that bot."""
+    if seat["identity"] != PERSON:
+        return labels[seat["identity"]]
+    return seat["bot"] + " (person)" * (seat["bot"].casefold() in map(str.casefold, labels.values()))
+
+
 def _termination(game: StoredGame) -> str:
     """One of the standard's words for how a game ended."""
     if game.row["end_reason"] != "forfeit":
-        return "adjudication" if game.row["end_reason"] == "round_limit" else "normal"
+        return {"round_limit": "adjudication", ABANDONED: "abandoned"}.get(game.row["end_reason"], "normal")
     faults = {seat["fault"] for seat in game.seats}
     return "time forfeit" if "timeout" in faults else "abandoned" if "crash" in faults else "rules infraction"
 
@@ -56,7 +69,7 @@ def _moves(game: StoredGame) -> Iterator[str]:
             yield f"{{{info[number]}}}"
     for seat in game.seats:
         if remarks := game.remarks(seat):
-            cause = (seat["fault_detail"] or "").partition("\n")[0]
+            cause = (seat.get("fault_detail") or "").partition("\n")[0]
             remark = ": ".join(filter(None, [seat["bot"], remarks, cause]))
             # No bracket is left in it, so no line of it can pass for a tag.
             yield "{" + remark.translate(str.maketrans("{}[]", "()()")) + "}"

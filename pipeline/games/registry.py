@@ -10,7 +10,7 @@ from engine.errors import unknown
 from engine.game import Game
 from pipeline.games.plugin import Daily, Plugin, RowCheck
 from pipeline.inputs.text import plain_name
-from pipeline.store.schemas import SOLOS, YEARLY, Table
+from pipeline.store.schemas import ROOMS, SOLOS, YEARLY, Table
 
 # Each game's name, and the module that holds its `PLUGIN`. Pages and lists keep this order.
 GAMES = {
@@ -48,7 +48,7 @@ def daily_tables() -> list[Table]:
 
 def yearly_tables() -> list[Table]:
     """Every table but those of the tournaments' games."""
-    return [*game_tables(), *YEARLY, SOLOS]
+    return [*game_tables(), *YEARLY, SOLOS, ROOMS]
 
 
 def game_tables() -> dict[Table, RowCheck]:

@@ -8,6 +8,7 @@ from engine.speedfrog.scoring import UNDO_COST
 from pipeline.drawing.text import plural
 from pipeline.games.registry import plugin, stored_game
 from pipeline.games.replay import Replay
+from pipeline.games.state import ABANDONED
 from pipeline.store.store import Row
 from pipeline.tournament.rows import to_record
 
@@ -15,7 +16,7 @@ _INFO = (("score", "+g"), ("mate", "+d"), ("depth", "d"), ("nodes", "d"))
 
 
 class StoredGame(NamedTuple):
-    row: Row  # of `matches` or `solos`
+    row: Row  # of `matches`, `solos` or `rooms`
     seats: Sequence[Row]
 
     def replay(self) -> Replay:
@@ -31,7 +32,11 @@ class StoredGame(NamedTuple):
     def ending(self) -> str:
         """Why it ended, in words."""
         reason = self.row["end_reason"]
-        return plugin(self.row["game"]).end_reasons.get(reason, reason)
+        return (
+            "all people had left"
+            if reason == ABANDONED
+            else plugin(self.row["game"]).end_reasons.get(reason, reason)
+        )
 
     def info(self) -> dict[int, str]:
         """What the bots said of their searches, by the number of turns before each."""
@@ -44,8 +49,10 @@ class StoredGame(NamedTuple):
         }
 
     def points(self, seat: Row) -> int:
-        """In a solo game, the player's are those after the undos."""
-        return self.row["points"] if seat["seat"] == self.row.get("seat") else seat["points"]
+        """The points that count. Undos cost some, and a person who was away at the end gets none."""
+        if seat["seat"] == self.row.get("seat"):
+            return self.row["points"]
+        return seat.get("awarded", seat["points"])
 
     def remarks(self, seat: Row) -> str:
         """What explains a seat's result, if anything does."""
@@ -54,6 +61,8 @@ class StoredGame(NamedTuple):
             notes.append(f"{seat['fault'].replace('_', ' ')} on turn {seat['fault_turn'] + 1}")
         if seat.get("late_moves"):
             notes.append(plural(seat["late_moves"], "late move"))
+        if seat.get("away"):
+            notes.append("away at the end")
         if seat["blocked"]:
             notes.append("goal blocked")
         if seat["seat"] == self.row.get("seat") and self.row["undos"]:

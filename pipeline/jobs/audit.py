@@ -1,7 +1,8 @@
 """Reads and replays everything that is stored, and names what is wrong. It changes nothing."""
 
+import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import reduce
@@ -13,17 +14,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.errors import BadInput
+from engine.game import Game, Record
 from engine.speedfrog.scoring import after_undos
 from pipeline.errors import MALFORMED, RunFailed
 from pipeline.games.plugin import RowCheck
 from pipeline.games.registry import game_tables, stored_game, yearly_tables
+from pipeline.games.state import PERSON
 from pipeline.runtime.progress import progress
 from pipeline.store.files import Lost, each_row, read_batches
 from pipeline.store.games import gameless_tournaments, read_whole_volume, volumes
 from pipeline.store.manifest import complete_keys
 from pipeline.store.reader import Reader
 from pipeline.store.runs import read_runs
-from pipeline.store.schemas import MATCHES, RATINGS, SEATS, SOLOS, Table
+from pipeline.store.schemas import MATCHES, RATINGS, ROOMS, SEATS, SOLOS, Table
 from pipeline.store.store import Row, Store
 from pipeline.store.upkeep import stray_files
 from pipeline.store.volumes import year_of
@@ -41,7 +44,7 @@ class Audit:
 def audit(store: Store, prove: bool = False) -> Audit:
     store.check_exists()
     result = Audit(problems=list(stray_files(store, [*yearly_tables(), MATCHES, SEATS])))
-    checks: dict[Table, RowCheck] = game_tables() | {SOLOS: _solo_faults}
+    checks: dict[Table, RowCheck] = game_tables() | {SOLOS: _solo_faults, ROOMS: _room_faults}
     for table in yearly_tables():
         result.problems += _check_table(store, table, checks.get(table), prove, result.checked)
     numbers: dict[str, list[np.ndarray]] = {}
@@ -156,8 +159,25 @@ def _solo_faults(game: Row, _prove: bool) -> Iterator[str]:
         yield "the player's place, points or moves are not those of the game"
 
 
-def _replay(match: Row, seats: list[Row]) -> None:
+def _room_faults(room: Row, _prove: bool) -> Iterator[str]:
+    from pipeline.play.records import replay
+
+    seats, log = room["seats"], json.loads(room["log"])
+    _replay(room, seats, lambda game, record: replay(game, record.opening, log, record.end_reason))
+    if any(seat["awarded"] != (0 if seat["away"] else seat["points"]) for seat in seats):
+        yield "the points that were awarded are not those of the game"
+    if any(
+        player and seat["identity"] != PERSON for player, seat in zip(room["player_ids"], seats, strict=True)
+    ):
+        yield "a player has the seat of a bot"
+
+
+def _replay(
+    match: Row,
+    seats: list[Row],
+    referee: Callable[[Game, Record], Record] = lambda game, record: game.replay(record),
+) -> None:
     stored = to_record(match, [seat | {"cpu_seconds": 0.0} for seat in seats])
-    replayed = stored_game(match["game"], match["rules"]).replay(stored)
+    replayed = referee(stored_game(match["game"], match["rules"]), stored)
     if differing := [name for name in stored._fields if getattr(stored, name) != getattr(replayed, name)]:
         raise BadInput(f"the rules give other {' and '.join(differing)} than are stored")

@@ -7,11 +7,9 @@ searches only the files that have changed since. That is how a restored file is 
 import hashlib
 import json
 import logging
-import sys
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache, partial
-from multiprocessing import get_context
 from pathlib import Path
 
 import pyarrow as pa
@@ -32,7 +30,7 @@ from pipeline.store.folders import held, publish_text
 from pipeline.store.players import (
     erased_players,
     id_array,
-    remember_erased,
+    id_column,
     rows_with,
     with_names,
     without_players,
@@ -45,20 +43,13 @@ _SEARCHED = ".erasures-applied"  # without this file, everything is searched aga
 log = logging.getLogger(__name__)
 
 
-def erase_players(store: Store, players: Collection[str]) -> None:
-    if players:
-        with store.writing("erasing players") as writer:
-            remember_erased(writer, players)
-            apply_erasures(writer)
-
-
 def apply_erasures(writer: Writer) -> None:
     """Remove all remembered players. A file that cannot be changed fails this, but only after the others."""
     if not (erased := sorted(erased_players(writer))):
         return
     players, digest = id_array(erased), hashlib.blake2b(" ".join(erased).encode(), digest_size=8).hexdigest()
     before, searched, failures = _searched(writer), {}, []
-    for table, file in _files(writer):
+    for table, file in files_with_players(writer):
         name = str(file.relative_to(writer.folder))
         with held(file.parent):
             try:
@@ -82,13 +73,13 @@ def update_old_names(writer: Writer, names: Callable[[], Mapping[str, str]]) -> 
     its footer says whether that has happened, so a killed run or a restored file needs no special care.
     """
     names = cache(names)
-    for table, file in _files(writer):
+    for table, file in files_with_players(writer):
         with held(file.parent), suppress(Damaged):  # `status` names a damaged file
             if format_of(file) < FORMAT:
                 rewrite_rows(file, table, partial(with_names, names=names()), FORMAT)
 
 
-def _files(store: Store) -> Iterator[tuple[Table, Path]]:
+def files_with_players(store: Store) -> Iterator[tuple[Table, Path]]:
     """All files that can hold players."""
     for table in yearly_tables():
         if table.split:
@@ -98,7 +89,7 @@ def _files(store: Store) -> Iterator[tuple[Table, Path]]:
 def _erase_in(file: Path, table: Table, players: pa.Array) -> None:
     is_live = file.parent.name == table.name
     try:
-        if not any(len(rows_with(rows, players)) for rows in read_batches(file, table, ["player_id"])):
+        if not any(len(rows_with(rows, players)) for rows in read_batches(file, table, [id_column(table)])):
             return
         if is_live:
             manifest.forget(file, table, _keys_that_go(file, table, players))
@@ -111,7 +102,7 @@ def _erase_in(file: Path, table: Table, players: pa.Array) -> None:
 
 
 def _keys_that_go(file: Path, table: Table, players: pa.Array) -> pa.Table:
-    theirs = (rows_with(rows, players) for rows in read_batches(file, table, [*table.key, "player_id"]))
+    theirs = (rows_with(rows, players) for rows in read_batches(file, table, [*table.key, id_column(table)]))
     gone = (without(rows, without_players(rows, players), table.key).select(table.key) for rows in theirs)
     return pa.concat_tables([no_rows(table).select(table.key), *gone])
 
@@ -127,19 +118,3 @@ def _stamp(file: Path, digest: str) -> str:
     """It changes when the file does, and when another player is erased."""
     stat = file.stat()
     return f"{digest} {stat.st_size} {stat.st_mtime_ns}"
-
-
-def erase_in_child(store: Store, player: str) -> None:
-    """Rewriting files takes memory that the service needs for other things."""
-    child = get_context("spawn").Process(target=_erase_or_exit, args=(store, player))
-    child.start()
-    child.join()
-    if child.exitcode:
-        raise RunFailed(f"the process for it ended with {child.exitcode}")
-
-
-def _erase_or_exit(store: Store, player: str) -> None:
-    try:
-        erase_players(store, [player])
-    except RunFailed as error:
-        sys.exit(str(error))

@@ -1,10 +1,10 @@
-"""Finding stored games by tournament, by bot and by what went wrong in them, and writing them out."""
+"""Finding the games of tournaments and rooms by tournament, by bot or by fault, and writing them out."""
 
 import json
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -16,16 +16,16 @@ from engine.errors import BadInput, unknown
 from engine.rng import derive
 from pipeline.games import pgn
 from pipeline.games.labels import shown_name
+from pipeline.games.state import PERSON
 from pipeline.games.stored import StoredGame
 from pipeline.inputs.overwrite import check_replaceable
+from pipeline.jobs.roster import Roster
 from pipeline.rating.pools import labels_of, usual_name
-from pipeline.store.files import publish
+from pipeline.store.files import each_row, publish
 from pipeline.store.games import readable_volumes, volumes
 from pipeline.store.reader import Reader
-from pipeline.store.schemas import MATCHES, TOURNAMENTS
-from pipeline.store.store import Row
+from pipeline.store.schemas import MATCHES, ROOMS, TOURNAMENTS, Table
 
-_WITHOUT_MOVES = [name for name in MATCHES.schema.names if name != "moves"]
 _SEAT_COLUMNS = ["match_id", "tournament", "bot", "identity", "place", "fault", "late_moves"]
 
 log = logging.getLogger(__name__)
@@ -40,24 +40,55 @@ class Selection:
     lost: bool = False
     faulted: bool = False
     late: bool = False
+    rooms: bool = False  # whether only the games among people are wanted
 
 
-def find_games(reader: Reader, wanted: Selection, *, moves: bool) -> Iterator[StoredGame]:
-    """In the order in which they are stored. A name that no game has is refused, before any game is given."""
+def find_games(
+    reader: Reader, wanted: Selection, *, moves: bool, roster: Roster | None = None
+) -> Iterator[StoredGame]:
+    """The tournaments' games and then the rooms', each in the order in which they are stored.
+
+    A name that no game has is refused, before any game is given.
+    """
     reader.store.check_exists()
-    bot = _bot(reader, wanted)
-    names = volumes(reader.store)
-    _check_played(reader, names, wanted.tournament, bot)
-    for matches, seats in readable_volumes(reader, names, None if moves else _WITHOUT_MOVES):
+    if wanted.rooms and wanted.tournament is not None:
+        raise BadInput("a room belongs to no tournament: give either --rooms or --tournament")
+    bot, roster = _bot(reader, wanted), roster or Roster(reader)
+    if bot:
+        _check_played(reader, wanted, bot, roster)
+    for matches, seats in readable_volumes(reader, _volumes(reader, wanted), _columns(MATCHES, moves)):
         ids = pa.array(_fitting(seats.select(_SEAT_COLUMNS).to_pandas(), wanted, bot), pa.string())
         matches, seats = (rows.filter(pc.is_in(rows["match_id"], ids)) for rows in (matches, seats))
-        by_game = groupby(_rows(seats), lambda seat: seat["match_id"])
-        for match, (_, own) in zip(_rows(matches), by_game, strict=True):
+        by_game = groupby(each_row(seats), lambda seat: seat["match_id"])
+        for match, (_, own) in zip(each_row(matches), by_game, strict=True):
             yield StoredGame(match, list(own))
+    for rooms in _rooms(reader, wanted, _columns(ROOMS, moves), roster):
+        ids = pa.array(_fitting(_room_seats(rooms), wanted, bot), pa.string())
+        for room in each_row(rooms.filter(pc.is_in(rooms["match_id"], ids))):
+            yield StoredGame(room, room["seats"])
 
 
-def _rows(table: pa.Table) -> Iterator[Row]:
-    return (row for batch in table.to_batches(500) for row in batch.to_pylist())
+def _columns(table: Table, moves: bool) -> list[str]:
+    return [name for name in table.schema.names if name != "log" and (moves or name != "moves")]
+
+
+def _volumes(reader: Reader, wanted: Selection) -> list[str]:
+    return [] if wanted.rooms else volumes(reader.store)
+
+
+def _rooms(reader: Reader, wanted: Selection, columns: Sequence[str], roster: Roster) -> Iterator[pa.Table]:
+    return map(roster.updated, reader.batches(ROOMS, columns) if wanted.tournament is None else ())
+
+
+def _room_seats(rooms: pa.Table) -> pd.DataFrame:
+    """With the columns of a tournament's seats. Each room stands for a tournament of its own."""
+    seats = rooms["seats"].combine_chunks()
+    ids = rooms["match_id"].take(pc.list_parent_indices(seats)).to_pandas()
+    return (
+        pa.Table.from_struct_array(seats.flatten())
+        .to_pandas()
+        .assign(match_id=ids, tournament=ids, late_moves=0)
+    )
 
 
 def _bot(reader: Reader, wanted: Selection) -> str | None:
@@ -74,16 +105,16 @@ def _bot(reader: Reader, wanted: Selection) -> str | None:
     return defined[f"bot {defined['bots'][0]}"] if len(set(defined["bots"])) == 1 else defined["bots"][0]
 
 
-def _check_played(reader: Reader, names: Sequence[str], tournament: str | None, bot: str | None) -> None:
+def _check_played(reader: Reader, wanted: Selection, bot: str, roster: Roster) -> None:
+    games = readable_volumes(reader, _volumes(reader, wanted), ["match_id"], _SEAT_COLUMNS[:4])
+    rooms = _rooms(reader, wanted, ["match_id", "player_ids", "seats"], roster)
     known: set[str] = set()
-    for _, seats in readable_volumes(reader, names if bot else [], ["match_id"], _SEAT_COLUMNS[:4]):
-        rows = seats.to_pandas()
-        rows = rows if tournament is None else rows[rows["tournament"] == tournament]
-        if _is_bot(rows, bot or "").any():
+    for rows in chain((seats.to_pandas() for _, seats in games), map(_room_seats, rooms)):
+        rows = rows if wanted.tournament is None else rows[rows["tournament"] == wanted.tournament]
+        if _is_bot(rows, bot).any():
             return
-        known.update(rows["bot"])
-    if bot:
-        raise unknown("bot", bot, sorted(known), listed=len(known) <= 20)
+        known.update(rows["bot"][rows["identity"] != PERSON])
+    raise unknown("bot", bot, sorted(known), listed=len(known) <= 20)
 
 
 def _is_bot(seats: pd.DataFrame, bot: str) -> pd.Series:
@@ -106,16 +137,16 @@ def _fitting(seats: pd.DataFrame, wanted: Selection, bot: str | None) -> list[st
     return seats["match_id"].unique().tolist()
 
 
-def write_games(reader: Reader, wanted: Selection, out: Path | BinaryIO) -> int:
+def write_games(reader: Reader, wanted: Selection, out: Path | BinaryIO, roster: Roster | None = None) -> int:
     """Write the games as text, and count them. A file is put in place whole."""
     if isinstance(out, Path):
         check_replaceable(out, "a file of games", pgn.START)
     names: dict[tuple[str, str], set[str]] = {}  # by game and identity
     pools, count = set(), 0
-    for game in find_games(reader, wanted, moves=False):
+    for game in find_games(reader, wanted, moves=False, roster=roster):
         pools.add(game.row["pool"])
         count += 1
-        for seat in game.seats:
+        for seat in (seat for seat in game.seats if seat["identity"] != PERSON):
             names.setdefault((game.row["game"], seat["identity"]), set()).add(seat["bot"])
     if len(pools) > 1:
         log.warning("These games are of %d rule sets, which a rating of the file would mix.", len(pools))
@@ -127,10 +158,16 @@ def write_games(reader: Reader, wanted: Selection, out: Path | BinaryIO) -> int:
     }
 
     def write(stream: BinaryIO) -> None:
-        for game in islice(find_games(reader, wanted, moves=True), count):
-            row = begun.get(game.row["tournament"], {})
-            sample = f"{derive('', row.get('seed', game.row['tournament'])) >> 31:08x}-{game.row['opening']}"
-            stream.write(pgn.game_text(game, labels, row.get("date"), sample).encode(errors="replace"))
+        for game in islice(find_games(reader, wanted, moves=True, roster=roster), count):
+            if "tournament" in game.row:
+                row = begun.get(name := game.row["tournament"], {})
+                day, sample = (
+                    row.get("date"),
+                    f"{derive('', row.get('seed', name)) >> 31:08x}-{game.row['opening']}",
+                )
+            else:
+                day, sample = game.row["date"], game.row["game_id"]
+            stream.write(pgn.game_text(game, labels, day, sample).encode(errors="replace"))
 
     publish(out, write) if isinstance(out, Path) else write(out)
     return count

@@ -4,39 +4,79 @@ A row is marked as copied only after it is stored, and the store takes no key tw
 any point leaves nothing lost or doubled.
 """
 
+import json
+import time
+from collections.abc import Callable, Sequence
 from contextlib import closing
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 from pipeline.database import copies
 from pipeline.database.connection import Database
 from pipeline.database.ownership import open_database
 from pipeline.games.speedfrog.tables import ATTEMPTS
-from pipeline.jobs.erase import erase_players
-from pipeline.play.records import rooms_to_copy
+from pipeline.jobs.erase import apply_erasures, update_old_names
+from pipeline.play.moderation import erase_again
+from pipeline.play.records import FinishedRoom, rooms_to_copy
+from pipeline.play.room import Kind
 from pipeline.settings import Settings
-from pipeline.store.schemas import SOLOS
+from pipeline.store.players import ERASED_NAME, erased_players, remember_erased, remember_hidden
+from pipeline.store.reader import Reader
+from pipeline.store.rooms import add_rooms
+from pipeline.store.schemas import GAME_COLUMNS, ROOMS, SEAT_COLUMNS, SOLOS
 from pipeline.store.solos import add_solos
-from pipeline.store.store import Writer
+from pipeline.store.store import Row, Store, Writer
+from pipeline.tournament.rows import to_rows
 
-_ATTEMPTS_AT_ONCE = 200_000  # each batch rewrites the year's file
+_ATTEMPTS_AT_ONCE = 50_000
 _MARKED_AT_ONCE = 1_000  # the service cannot write meanwhile
 _GAMES_AT_ONCE = 1_000
+_EPOCH = datetime.fromtimestamp(0, UTC)
 
 
 def copy_results(writer: Writer, settings: Settings, today: date) -> dict[str, int]:
     """Copy the solutions of the days before `today`, and the finished games. Returns how many, by table."""
     with writer.claim("copying the service's results"), closing(open_database(settings)) as database:
         try:
+            if erased := erased_players(Reader(writer)):  # the database may have been restored since
+                with database.writing() as connection:
+                    erase_again(connection, erased, round(1000 * time.time()), settings.day())
+            update_old_names(writer, lambda: _names(database))
             return {
                 ATTEMPTS.name: _copy_attempts(writer, database, today - timedelta(1)),
-                SOLOS.name: _copy_games(writer, database),
+                SOLOS.name: _copy_games(writer, database, "solo", _store_solos),
+                ROOMS.name: _copy_games(writer, database, "shared", _store_rooms),
             }
         finally:  # last, since a player may be erased while their rows are on the way
-            with database.reading() as connection:
-                erased = copies.erased_players(connection)
-            erase_players(writer, erased)
-            with database.writing() as connection:
-                copies.mark_erased(connection, erased)
+            _finish_erasures(writer, database)
+
+
+def follow_players(settings: Settings) -> None:
+    """Bring the store up to date with who is erased and who is hidden, without waiting for the night."""
+    with closing(open_database(settings)) as database, Store(settings.data).writing("players") as writer:
+        _finish_erasures(writer, database)
+
+
+def note_players(writer: Writer, database: Database) -> list[str]:
+    """Tell the store who is erased and who is hidden. Returns the erased whose rows may still be there."""
+    with database.reading() as connection:
+        waiting, erased = copies.erased_players(connection), copies.all_erased(connection)
+        hidden = copies.hidden_players(connection)
+    remember_hidden(writer, hidden)
+    remember_erased(writer, erased)
+    return waiting
+
+
+def _finish_erasures(writer: Writer, database: Database) -> None:
+    waiting = note_players(writer, database)
+    database.wipe_log()
+    apply_erasures(writer)
+    with database.writing() as connection:
+        copies.mark_erased(connection, waiting)
+
+
+def _names(database: Database) -> dict[str, str]:
+    with database.reading() as connection:
+        return copies.names(connection)
 
 
 def _copy_attempts(writer: Writer, database: Database, last: date) -> int:
@@ -53,14 +93,55 @@ def _copy_attempts(writer: Writer, database: Database, last: date) -> int:
             return count
 
 
-def _copy_games(writer: Writer, database: Database) -> int:
+def _copy_games(
+    writer: Writer,
+    database: Database,
+    kind: Kind,
+    store: Callable[[Writer, Sequence[FinishedRoom], date], None],
+) -> int:
     count = 0
     while True:
         with database.reading() as connection:
-            games = rooms_to_copy(connection, "solo", _GAMES_AT_ONCE)
+            games = rooms_to_copy(connection, kind, _GAMES_AT_ONCE)
         if not games:
             return count
-        add_solos(writer, [game.solo_row() for game in games])
+        begun = _moment(min(game.room.created for game in games)).date() - timedelta(1)  # in any time zone
+        store(writer, games, min(begun, *(game.date for game in games)))
         with database.writing() as connection:
             copies.mark_rooms_copied(connection, [game.room.id for game in games])
         count += len(games)
+
+
+def _store_solos(writer: Writer, games: Sequence[FinishedRoom], begun: date) -> None:
+    add_solos(writer, [game.solo_row() for game in games], begun)
+
+
+def _store_rooms(writer: Writer, games: Sequence[FinishedRoom], begun: date) -> None:
+    """A room whose people are all erased is nobody's game any more."""
+    add_rooms(writer, [_room_row(game) for game in games if game.room.players], begun)
+
+
+def _room_row(finished: FinishedRoom) -> Row:
+    room = finished.room
+    assert room.outcome
+    match, seats = to_rows("room", room.game, [finished.played()])
+    figures = zip(seats.select(SEAT_COLUMNS).to_pylist(), room.seats, room.outcome["points"], strict=True)
+    return {
+        "date": finished.date,
+        "ended": _moment(finished.ended),
+        "game_id": room.id,
+        "public": room.settings.public,
+        "thinking_time": room.settings.thinking_time,
+        "player_ids": [room.players[n].id if n in room.players else None for n in range(len(room.seats))],
+        **match.select(GAME_COLUMNS).to_pylist()[0],
+        "log": json.dumps(room.moves, separators=(",", ":")),
+        "seats": [
+            row
+            | {"bot": row["bot"] or ERASED_NAME, "cpu_seconds": None, "away": seat.away, "awarded": points}
+            for row, seat, points in figures
+        ],
+    }
+
+
+def _moment(milliseconds: int) -> datetime:
+    return _EPOCH + timedelta(milliseconds=milliseconds)

@@ -1,23 +1,22 @@
 """The players' real results: a day's figures, and the model players' skill that fits them."""
 
-import logging
 from collections.abc import Sequence
-from contextlib import closing
 from datetime import date
+from typing import TYPE_CHECKING
 
 from engine.errors import BadInput
-from pipeline.database.location import has_database
-from pipeline.errors import RunFailed
 from pipeline.games.plugin import Json
 from pipeline.games.speedfrog.daily import challenge_of, stored_puzzle, stored_puzzles
 from pipeline.games.speedfrog.results import Histogram, day_stats, histograms
+from pipeline.jobs.roster import Roster
 from pipeline.settings import Settings
 from pipeline.store.reader import Reader
 from pipeline.store.store import Row, Store
 
-FEWEST_RESULTS = 20
+if TYPE_CHECKING:
+    from sqlalchemy import Connection
 
-log = logging.getLogger(__name__)
+FEWEST_RESULTS = 20
 
 
 def stats(settings: Settings, day: date, track: str | None) -> Json:
@@ -42,19 +41,15 @@ def calibrate(settings: Settings, today: date, days: int, track: str | None) -> 
 
 def _histograms(settings: Settings, puzzles: Sequence[Row]) -> list[Histogram]:
     """The database comes first, so that a row which the night copies meanwhile is not missed."""
-    newer = _not_yet_copied(settings, puzzles) if puzzles and has_database(settings) else []
-    found = histograms(reader := Reader(Store(settings.data)), puzzles, newer)
+
+    def not_yet_copied(connection: "Connection") -> list[Row]:
+        from pipeline.database.copies import attempts_to_copy
+
+        return attempts_to_copy(connection, puzzles[0]["date"], puzzles[-1]["date"])
+
+    if not puzzles:
+        return []
+    roster = Roster(reader := Reader(Store(settings.data)), settings)
+    found = histograms(reader, puzzles, roster.ask(not_yet_copied) or [], roster.left_out)
     reader.raise_damage()
     return found
-
-
-def _not_yet_copied(settings: Settings, puzzles: Sequence[Row]) -> list[Row]:
-    from pipeline.database.copies import attempts_to_copy
-    from pipeline.database.ownership import open_database
-
-    try:
-        with closing(open_database(settings)) as database, database.reading() as connection:
-            return attempts_to_copy(connection, puzzles[0]["date"], puzzles[-1]["date"])
-    except RunFailed as error:
-        log.warning("Only what the night has copied counts: %s", error)
-        return []

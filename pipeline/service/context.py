@@ -11,7 +11,6 @@ from fastapi import Request
 
 from pipeline.database.ownership import open_database
 from pipeline.errors import RunFailed
-from pipeline.jobs.erase import erase_in_child
 from pipeline.play import day_lists, moderation, players
 from pipeline.play.clock import PlayClock
 from pipeline.play.coaching import Coaching
@@ -20,16 +19,15 @@ from pipeline.play.executors import BoundedExecutor, SearchQueue
 from pipeline.play.leaderboards import Filter, LeaderboardPage, Leaderboards, Order
 from pipeline.play.lobby import Lobby
 from pipeline.play.players import Account
-from pipeline.play.refusals import Refusal
 from pipeline.play.rooms import Rooms
 from pipeline.play.solo import SoloGames
 from pipeline.play.streams import Streams
 from pipeline.play.timekeeper import Timekeeper
 from pipeline.play.transactions import DATABASE_SECONDS, MAX_WAITING, Batcher, Transactions
 from pipeline.service.days import ServedDays
+from pipeline.service.erasures import Erasures
 from pipeline.service.limits import Rate
 from pipeline.settings import Settings
-from pipeline.store.store import Store
 
 MAX_WAITING_LEADERBOARDS = 64
 
@@ -55,7 +53,7 @@ class Service:
         self.read, self.read_much, self.write = transactions.read, transactions.read_much, transactions.write
         self.chores = BoundedExecutor("chores", 2, MAX_WAITING)  # such as reading Parquet
         self.searches = SearchQueue(own.search_threads, own.waiting_searches)
-        self.erasures = BoundedExecutor("erasures", 1, MAX_WAITING)
+        self.erasures = Erasures(settings.data, self.database)
         self._ranking = BoundedExecutor("leaderboards", 1, MAX_WAITING_LEADERBOARDS)
         self.coaching = Coaching()
 
@@ -89,18 +87,12 @@ class Service:
 
     async def erase(self, player: str) -> None:
         await self.write(moderation.erase_player, player, self.now(), self.days.today())
-        try:
-            await self.erasures.run(self._wipe, player)
-        except (RunFailed, Refusal) as error:  # as on a machine that only reads the data folder
-            log.warning("The next night will erase a player from Parquet: %s", error)
-
-    def _wipe(self, player: str) -> None:
-        self.database.wipe_log()
-        erase_in_child(Store(self.settings.data), player)
+        self.erasures.wake()
 
     def start(self) -> None:
         """Begin the work that needs no request."""
         self.timekeeper.start()
+        self.erasures.start()
         self._warming = asyncio.create_task(self._read_totals())
 
     async def stop(self) -> None:
@@ -112,6 +104,7 @@ class Service:
         for executor in vars(self).values():
             if isinstance(executor, BoundedExecutor | SearchQueue | Transactions):
                 executor.close()
+        self.erasures.close()
         self.coaching.close()
         self.days.close()
         self.database.close()

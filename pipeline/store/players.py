@@ -9,13 +9,13 @@ from datetime import UTC, datetime
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.errors import BadInput
-from pipeline.store.files import read_batches, read_rows, write_rows
+from pipeline.store.files import read_rows, write_rows
 from pipeline.store.folders import held
 from pipeline.store.reader import Reader
 from pipeline.store.schemas import ERASURES, HIDDEN, TEXT, Table
-from pipeline.store.store import Row, Store, Writer
+from pipeline.store.store import Store, Writer
 
+ERASED_NAME = "(erased)"  # on an erased player's seat in a room
 _HIDDEN_FILE = f"{HIDDEN.name}/players.parquet"
 
 
@@ -51,47 +51,70 @@ def remember_hidden(writer: Writer, players: Collection[str]) -> None:
             write_rows(file, HIDDEN, pa.table([id_array(players)], HIDDEN.schema))
 
 
-def find_row(reader: Reader, table: Table, match_id: str) -> Row:
-    """A game that people played, without the players who are erased."""
-    erased, within = id_array(erased_players(reader)), {"match_id": (match_id, match_id)}
-    for file in reversed(reader.store.files(table)):
-        with reader.trying(str(file)):
-            if any(read_batches(file, table, ["match_id"], within)):  # one column is quick to search
-                for rows in read_batches(file, table, within=within):
-                    for row in without_players(rows, erased).to_pylist():
-                        return row
-    reader.raise_damage()  # it may be in there
-    raise BadInput(f"there is no game {match_id!r} in {reader.store.folder}")
-
-
 def id_array(players: Collection[str]) -> pa.Array:
     return pa.array(list(players), TEXT)
 
 
+def id_column(table: Table) -> str:
+    """A room has a list of players, and any other row has one."""
+    return "player_ids" if "player_ids" in table.schema.names else "player_id"
+
+
 def rows_with(rows: pa.Table, players: pa.Array) -> pa.Table:
-    """The rows that belong to one of these players."""
-    return rows.filter(pc.is_in(rows["player_id"], players))
+    """The rows that have one of these players."""
+    if "player_id" in rows.column_names:
+        return rows.filter(pc.is_in(rows["player_id"], players))
+    ids = rows["player_ids"].combine_chunks()
+    return _rooms_where(rows, ids, pc.is_in(ids.flatten(), players))
 
 
 def without_players(rows: pa.Table, players: pa.Array) -> pa.Table:
-    """The rows as they are once these players are erased."""
-    return rows.filter(pc.invert(pc.is_in(rows["player_id"], players)))
+    """The rows as they are once these players are erased. A room stays while it has another person."""
+    if "player_id" in rows.column_names:
+        return rows.filter(pc.invert(pc.is_in(rows["player_id"], players)))
+    ids = rows["player_ids"].combine_chunks()
+    erased = pc.is_in(ids.flatten(), players)
+    rows = _with_items(rows, "player_ids", left := pc.if_else(erased, None, ids.flatten()))
+    if "seats" in rows.column_names:
+        rows = _with_seat_names(rows, pc.if_else(erased, ERASED_NAME, None))
+    return _rooms_where(rows, ids, left.is_valid())
 
 
 def with_names(rows: pa.Table, names: Mapping[str, str]) -> pa.Table:
-    """Attempts or solo games, in which each player of `names` has that name."""
-    known = pa.array([names.get(player) for player in rows["player_id"].to_pylist()], TEXT)
-    rows = _with_column(rows, "player", pc.coalesce(known, rows["player"]))
+    """The rows, with these names for the players whose ids are in `names`."""
+
+    def named(ids: pa.Array) -> pa.Array:
+        return pa.array([names.get(player) for player in ids.to_pylist()], TEXT)
+
+    if "player_ids" in rows.column_names:
+        return _with_seat_names(rows, named(pc.list_flatten(rows["player_ids"])))
+    rows = _with_column(rows, "player", pc.coalesce(known := named(rows["player_id"]), rows["player"]))
     if "seats" not in rows.column_names:
         return rows
-    lists = rows["seats"].combine_chunks()
-    seats, game = lists.flatten(), pc.list_parent_indices(lists)
-    is_own = pc.equal(seats.field("seat"), rows["seat"].combine_chunks().take(game))
-    name = pc.coalesce(pc.if_else(is_own, known.take(game), None), seats.field("bot"))
-    fields = [name if field.name == "bot" else seats.field(field.name) for field in seats.type]
-    named = pa.StructArray.from_arrays(fields, fields=list(seats.type))
+    seats = rows["seats"].combine_chunks()
+    game = pc.list_parent_indices(seats)
+    is_own = pc.equal(seats.flatten().field("seat"), rows["seat"].combine_chunks().take(game))
+    return _with_seat_names(rows, pc.if_else(is_own, known.take(game), None))
+
+
+def _rooms_where(rooms: pa.Table, ids: pa.ListArray, seats: pa.Array) -> pa.Table:
+    """The rooms that have a seat which is true in `seats`."""
+    return rooms.take(pc.list_parent_indices(ids).filter(seats).unique())
+
+
+def _with_seat_names(games: pa.Table, names: pa.Array) -> pa.Table:
+    """`names` runs through the seats of all the games. A null leaves the name as it is."""
+    seats = games["seats"].combine_chunks().flatten()
+    fields = {field.name: seats.field(field.name) for field in seats.type}
+    fields["bot"] = pc.coalesce(names, fields["bot"])
+    return _with_items(games, "seats", pa.StructArray.from_arrays(fields.values(), fields=list(seats.type)))
+
+
+def _with_items(rows: pa.Table, column: str, items: pa.Array) -> pa.Table:
+    """Replace the items of a column of lists."""
+    lists = rows[column].combine_chunks()
     offsets = pc.subtract(lists.offsets, lists.offsets[0])
-    return _with_column(rows, "seats", pa.ListArray.from_arrays(offsets, named, lists.type))
+    return _with_column(rows, column, pa.ListArray.from_arrays(offsets, items, lists.type))
 
 
 def _with_column(rows: pa.Table, name: str, values: pa.Array) -> pa.Table:

@@ -31,8 +31,8 @@ class Table:
 
     @property
     def keys(self) -> "Table":
-        """The columns that identify a row: its key, and the service's id if it is a solo game."""
-        fields = [field for field in self.schema if field.name == "game_id"]
+        """The columns that identify a row: its key, and the service's id if it is a game."""
+        fields = [field for field in self.schema if field.name == "game_id" and field.name not in self.key]
         return Table(self.name, self.key, pa.schema([*map(self.schema.field, self.key), *fields]))
 
 
@@ -173,9 +173,25 @@ SOLOS = define_split(
     **{name: MATCHES.schema.field(name).type for name in GAME_COLUMNS},
     seats=pa.list_(pa.struct([SEATS.schema.field(name) for name in SEAT_COLUMNS])),
 )
+ROOMS = define_split(
+    "rooms",
+    ("date", "ended", "game_id"),
+    date=DATE,
+    ended=TIME,
+    game_id=TEXT,
+    match_id=TEXT,
+    public=pa.bool_(),
+    thinking_time=INT,
+    player_ids=pa.list_(TEXT),  # by seat; null for a bot, and for a person who was erased
+    **{name: MATCHES.schema.field(name).type for name in GAME_COLUMNS},
+    log=TEXT,
+    seats=pa.list_(
+        pa.struct([*map(SEATS.schema.field, SEAT_COLUMNS), ("away", pa.bool_()), ("awarded", INT)])
+    ),
+)
 ERASURES = define("erasures", ("player_id",), date=DATE, player_id=TEXT)
 HIDDEN = define("hidden", ("player_id",), player_id=TEXT)  # one file, which mirrors the database
 
 # One file for each year of the `date` column. Games lie in numbered files instead.
 YEARLY = (TOURNAMENTS, RATINGS, COMPARISONS, TUNINGS, RUNS, ERASURES)
-TABLES = (*YEARLY, SOLOS, MATCHES, SEATS)
+TABLES = (*YEARLY, SOLOS, ROOMS, MATCHES, SEATS)

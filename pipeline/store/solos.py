@@ -9,26 +9,22 @@ from datetime import date
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pipeline.errors import RunFailed
 from pipeline.store import volumes
 from pipeline.store.files import has_nulls, no_rows
 from pipeline.store.folders import held
-from pipeline.store.players import find_row
 from pipeline.store.reader import Reader
-from pipeline.store.schemas import SOLOS, TEXT
+from pipeline.store.schemas import SOLOS
 from pipeline.store.store import Row, Store
 
 
-def check_room(store: Store, year: int) -> None:
+def check_room(store: Store, day: date) -> None:
     """Find out before a game begins, and not after it, that it could not be stored."""
     with held(folder := store.folder / SOLOS.name):
         if not os.access(folder, os.W_OK):
             raise RunFailed(f"cannot write to the folder {folder}: permission denied")
-        for file in store.expected_files(SOLOS):
-            if volumes.year_of(file) == year:
-                volumes.known_keys(file, SOLOS, {"date": (date.max, date.max)})
+        _last_numbers(store.expected_files(SOLOS), day, day)
 
 
 def add_solo(store: Store, game: Row) -> str:
@@ -36,42 +32,34 @@ def add_solo(store: Store, game: Row) -> str:
     return add_solos(store, [game])[0]
 
 
-def add_solos(store: Store, games: Sequence[Row]) -> list[str]:
-    """As `add_solo`. A game whose `game_id` the store knows keeps its number, and is not stored twice."""
-    if not games:
-        return []
+def add_solos(store: Store, games: Sequence[Row], begun: date = date.min) -> list[str]:
+    """As `add_solo`. A game whose `game_id` the store knows keeps its `match_id`, and is not stored twice.
+
+    None of the games began before the day `begun`, so older files need not be searched for them.
+    """
     with held(store.folder):
         store.mark_format()
     with held(folder := store.folder / SOLOS.name):
         files, days = store.expected_files(SOLOS), [game["date"] for game in games]
-        numbers, last = _numbers(files, min(days), max(days), [game.get("game_id") for game in games])
-        rows = []
+        ids = [game["game_id"] for game in games if game.get("game_id")]
+        known = volumes.known_games(files, SOLOS, ids, begun)
+        last, keys, rows = _last_numbers(files, min(days), max(days)), [], []
         for game in games:
             day = game["date"]
-            if (number := numbers.get(game.get("game_id"))) is None:
-                number = last[day] = last.get(day, 0) + 1
-            rows.append(game | {"number": number, "match_id": f"solo.{day:%Y%m%d}.{number}"})
+            if not (key := known.get(game.get("game_id", ""))):
+                last[day] = last.get(day, 0) + 1
+                key = {"date": day, "number": last[day]}
+            keys.append(key | {"match_id": f"solo.{key['date']:%Y%m%d}.{key['number']}"})
+            rows += [game | keys[-1]] * (key["date"] == day)
         volumes.add_rows(folder, files, SOLOS, rows)
-    return [row["match_id"] for row in rows]
+    return [key["match_id"] for key in keys]
 
 
-def _numbers(
-    files: Sequence[Path], first: date, last: date, ids: Sequence[str | None]
-) -> tuple[dict[str | None, int], dict[date, int]]:
-    """The numbers that these games have already, and each day's highest. Lost games count too."""
-    parts = [
-        keys
-        for file in files
-        if first.year <= volumes.year_of(file) <= last.year
-        for keys in volumes.known_keys(file, SOLOS, {"date": (first, last)})
-    ]
-    keys = pa.concat_tables([no_rows(SOLOS.keys), *parts])
-    known = keys.filter(pc.is_in(keys["game_id"], pa.array(ids, TEXT), skip_nulls=True))
+def _last_numbers(files: Sequence[Path], first: date, last: date) -> dict[date, int]:
+    """Each day's highest number. Lost games count too, since a backup may bring them back."""
+    keys = pa.concat_tables([no_rows(SOLOS.keys), *volumes.keys_between(files, SOLOS, first, last)])
     highest = keys.group_by("date", use_threads=False).aggregate([("number", "max")])
-    return (
-        {row["game_id"]: row["number"] for row in known.to_pylist()},
-        {row["date"]: row["number_max"] for row in highest.to_pylist()},
-    )
+    return {row["date"]: row["number_max"] for row in highest.to_pylist()}
 
 
 def terminal_games(reader: Reader, count: int) -> list[Row]:
@@ -81,14 +69,3 @@ def terminal_games(reader: Reader, count: int) -> list[Row]:
         with reader.trying(str(file)):
             files += [file] * has_nulls(file, "player_id")
     return reader.latest(SOLOS, files, count, lambda rows: rows.filter(rows["player_id"].is_null()))
-
-
-def is_solo(match_id: str) -> bool:
-    # A tournament's games end in a hyphen and a number.
-    return match_id.startswith("solo.") and "-" not in match_id
-
-
-def find_solo(store: Store, wanted: str) -> tuple[Row, list[Row]]:
-    """A game's row and its seats, with the columns of `matches` and `seats`."""
-    row = find_row(Reader(store), SOLOS, wanted)
-    return row, row["seats"]

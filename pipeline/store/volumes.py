@@ -6,12 +6,14 @@ whole year however large that is, counts as a full first volume. Hold the table'
 """
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from datetime import date
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from pipeline.store import manifest
 from pipeline.store.files import (
@@ -26,7 +28,7 @@ from pipeline.store.files import (
     without,
     write_rows,
 )
-from pipeline.store.schemas import FORMAT, Table
+from pipeline.store.schemas import FORMAT, TEXT, Table
 
 FULL_BYTES = 16 * 2**20  # in memory: about 80,000 attempts, or 13,000 games
 
@@ -43,7 +45,7 @@ def add_rows(folder: Path, files: Sequence[Path], table: Table, rows: Sequence[M
         new = pa.Table.from_pylist([row for row in rows if row["date"].year == year], table.schema)
         volumes, near = [file for file in files if year_of(file) == year], ranges_of(new, table.key)
         for file in volumes:
-            stored, lost = known_keys(file, table, near)
+            stored, lost = _known_keys(file, table, near)
             new = without(new, stored, table.key)
             # A lost row goes back into its own volume. Anywhere else, a restored backup would double it.
             if len(others := without(new, lost, table.key)) < len(new):
@@ -54,7 +56,27 @@ def add_rows(folder: Path, files: Sequence[Path], table: Table, rows: Sequence[M
             _extend(file, table, old, new)
 
 
-def known_keys(file: Path, table: Table, within: Ranges) -> tuple[pa.Table, pa.Table]:
+def keys_between(files: Sequence[Path], table: Table, first: date, last: date) -> Iterator[pa.Table]:
+    """The keys of the rows from one day to another, lost rows included."""
+    for file in files:
+        if first.year <= year_of(file) <= last.year:
+            yield from _known_keys(file, table, {"date": (first, last)})
+
+
+def known_games(
+    files: Sequence[Path], table: Table, ids: Sequence[str], since: date
+) -> dict[str, dict[str, Any]]:
+    """The keys that these games of the service have already, by their `game_id`.
+
+    After its database is restored, a game can end a second time, on another day. The first end stays.
+    """
+    wanted = pa.array(ids, TEXT)
+    stored = keys_between(files, table, since, date.max) if ids else ()
+    found = (keys.filter(pc.is_in(keys["game_id"], wanted)).to_pylist() for keys in stored)
+    return {key["game_id"]: key for keys in found for key in keys}
+
+
+def _known_keys(file: Path, table: Table, within: Ranges) -> tuple[pa.Table, pa.Table]:
     """Of the keys within these ranges, those that a volume holds, and those that it has lost."""
     recorded = None
     with suppress(Damaged):  # `status` names a damaged manifest, and the volume itself can stand in for it

@@ -14,13 +14,14 @@ from pipeline.games.speedfrog.tables import ATTEMPTS
 from pipeline.jobs import erase
 from pipeline.jobs.accept import accept_losses
 from pipeline.jobs.audit import audit
-from pipeline.jobs.erase import apply_erasures, erase_players, update_old_names
+from pipeline.jobs.erase import apply_erasures, update_old_names
+from pipeline.jobs.lookup import find_stored_game
 from pipeline.settings import Settings
 from pipeline.store import files, volumes
-from pipeline.store.players import erased_players, remember_hidden
+from pipeline.store.players import erased_players, remember_erased, remember_hidden
 from pipeline.store.reader import Reader
 from pipeline.store.schemas import SOLOS
-from pipeline.store.solos import add_solos, find_solo
+from pipeline.store.solos import add_solos
 from pipeline.store.store import Store
 from tests.helpers.command import ROOT
 from tests.helpers.known_puzzle import CHALLENGE
@@ -40,6 +41,12 @@ def store(tmp_path, monkeypatch):
             writer.add(ATTEMPTS, [attempt(next(numbers), player) for player in crowd])
             add_solos(writer, [solo(next(numbers), player) for player in crowd])
     return writer
+
+
+def erase_players(store, players):
+    with store.writing("test") as writer:
+        remember_erased(writer, players)
+        apply_erasures(writer)
 
 
 def everything(folder):
@@ -73,7 +80,7 @@ def test_restored_files_are_erased_again_and_only_they_are_searched(store, tmp_p
     shutil.copytree(backup / "solos", store.folder / "solos", dirs_exist_ok=True)
     assert listed(store) == 5  # even before the files follow
     with pytest.raises(ValueError, match="there is no game"):
-        find_solo(store, "solo.20270301.1")
+        find_stored_game(Settings(data=store.folder), "solo.20270301.1")
     searched, erase_in = [], erase._erase_in
     monkeypatch.setattr(
         erase, "_erase_in", lambda file, *rest: searched.append(file) or erase_in(file, *rest)
@@ -108,7 +115,6 @@ def test_a_damaged_file_holds_up_no_other_and_leaves_no_name_in_lost_and_found(s
         erase_players(store, ["id-a"])
     assert "a" not in named(store.folder / "solos")
     accept_losses(Settings(data=store.folder))
-    apply_erasures(store)
     assert named(store.folder) == "bcdef" and named(store.folder / "lost+found") == "bcd"
     assert audit(store).problems == []
 

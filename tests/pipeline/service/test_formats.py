@@ -46,7 +46,11 @@ def test_format_1_opens_whole_and_plays_on(data, start):
         writer.add(TRACKS, [other_puzzle(DAY) | {"track": "easy"}])
         assert pond.get("/v1/days/today/ranking?track=easy", "al")["own"]["assisted"]
         writer.remove(TRACKS, track="easy")
-        assert copy_results(writer, pond.settings, DAY + timedelta(1)) == {"attempts": 7, "solos": 2}
+        assert copy_results(writer, pond.settings, DAY + timedelta(1)) == {
+            "attempts": 7,
+            "solos": 2,
+            "rooms": 0,
+        }
     assert audit(Store(data)).problems == []
 
 

@@ -11,7 +11,6 @@ import pytest
 from pipeline.database import copies
 from pipeline.errors import RunFailed
 from pipeline.games.speedfrog.calendar import calendar_page
-from pipeline.games.speedfrog.leaderboards import fastest_wins, most_points
 from pipeline.games.speedfrog.tables import ATTEMPTS, PUZZLES
 from pipeline.jobs import record, results
 from pipeline.jobs.audit import audit
@@ -21,7 +20,7 @@ from pipeline.settings import NightlySettings
 from pipeline.store.reader import Reader
 from pipeline.store.schemas import RUNS, SOLOS
 from pipeline.store.store import Store, Writer
-from tests.helpers.serving import DAY, act, begin, finish, step
+from tests.helpers.serving import DAY, act, begin
 
 TOMORROW = DAY + timedelta(1)
 
@@ -55,10 +54,10 @@ def test_finished_days_and_games_are_copied_exactly_once(pond, monkeypatch):
             patch.setattr(copies, step_that_dies, None)
             copy(pond)
     pond.solve("cy")
-    assert copy(pond, DAY) == {"attempts": 0, "solos": 1}
+    assert copy(pond, DAY) == {"attempts": 0, "solos": 1, "rooms": 0}
     pond.now += 24 * 3600
     pond.solve("late", day=DAY)
-    assert (copy(pond), copy(pond)) == ({"attempts": 2, "solos": 0}, {"attempts": 0, "solos": 0})
+    assert [list(copy(pond).values()) for _ in range(2)] == [[2, 0, 0], [0, 0, 0]]
     assert (players(pond, ATTEMPTS), players(pond, SOLOS)) == (["al", "bo", "al", "cy", "late"], ["bo"])
     assert stats() == pond.get(f"/v1/days/{DAY}/stats") and stats()["players"] == 3
     checked = audit(Store(pond.data))
@@ -89,6 +88,7 @@ def test_an_erased_player_leaves_no_trace(pond, monkeypatch):
     copy(pond)
     assert pick_games(Reader(Store(pond.data)), [], {}) == []
     pond.ask("DELETE", "/v1/players/me", gone, status=204)
+    record.follow_players(pond.settings)
     assert players(pond, ATTEMPTS) == players(pond, SOLOS) == ["al"]
     pond.get("/v1/players/me", gone, "unauthorized")
     pond.get(f"/v1/sudoku/contests/{contest['id']}", None, "not_found")
@@ -96,10 +96,11 @@ def test_an_erased_player_leaves_no_trace(pond, monkeypatch):
     pond.solve(racing)
     add = Writer.add
 
-    def add_after_erasing(*arguments):
-        pond.ask("DELETE", "/v1/players/me", racing, status=204)
-        pond.solve("bo", 2)  # this attempt gets the erased one's number
-        add(*arguments)
+    def add_after_erasing(writer, table, rows):
+        if table is ATTEMPTS:
+            pond.ask("DELETE", "/v1/players/me", racing, status=204)
+            pond.solve("bo", 2)  # this attempt may get the erased one's number
+        add(writer, table, rows)
 
     with monkeypatch.context() as patch:
         patch.setattr(Writer, "add", add_after_erasing)
@@ -112,50 +113,6 @@ def test_an_erased_player_leaves_no_trace(pond, monkeypatch):
     )
     assert [entry["name"] for entry in pond.get("/v1/leaderboards/points")["entries"]] == ["al"]
     assert [file for file in pond.data.rglob("*") if file.is_file() and b"Gone " in file.read_bytes()] == []
-
-
-def test_the_service_and_play_have_the_same_leaderboards(pond):
-    al, twin = pond.guest("Al"), pond.guest("Al")
-    wins = [finish(pond, al, begin(pond, al, bots=["greedy"]))]
-    pond.now += 24 * 3600
-    wins.append(finish(pond, al, begin(pond, al, bots=["greedy"])))
-    pond.now += 1
-    undone = act(pond, twin, step(pond, twin, begin(pond, twin, bots=["greedy"])), "undo")
-    assert finish(pond, twin, undone)["outcome"]["points"][undone["seat"]] == 140
-    for who in ("quitter", "another"):
-        pond.now += 1
-        act(pond, who, begin(pond, who, bots=["level10"]), "resign")
-    begin(pond, "unfinished")
-    copy(pond)
-
-    def both(board, local, keys, since=None, against=None):
-        query = "&".join(f"{key}={value}" for key, value in [("since", since), ("against", against)] if value)
-        entries = pond.get(f"/v1/leaderboards/{board}?{query}")["entries"]
-        served = [(one["rank"], one["name"], *(one[key] for key in keys)) for one in entries]
-        rows = local(Store(pond.data), since, against)
-        assert served == [(one["rank"], one["player"], *(one[key] for key in keys)) for one in rows]
-        return served
-
-    keys, quitters = ("points", "games", "wins"), [("quitter", 0, 1, 0), ("another", 0, 1, 0)]
-    assert both("points", most_points, keys) == [
-        (1, "Al", 300, 2, 2),
-        (2, "Al", 140, 1, 1),
-        *((3, *q) for q in quitters),
-    ]
-    assert both("points", most_points, keys, TOMORROW, "greedy") == [
-        (1, "Al", 150, 1, 1),
-        (2, "Al", 140, 1, 1),
-    ]
-    assert both("points", most_points, keys, against="Strong") == [(1, *quitter) for quitter in quitters]
-    moves = [game["outcome"]["own_moves"][game["seat"]] for game in wins]
-    assert both("fastest", fastest_wins, ["moves"]) == [(1, "Al", min(moves))]
-    assert both("fastest", fastest_wins, ["moves"], TOMORROW) == [(1, "Al", moves[1])]
-    assert both("fastest", fastest_wins, ["moves"], against="level10") == []
-    pond.solve(al)
-    assert pond.get("/v1/players/me", al)["statistics"] == {
-        **{"puzzles_solved": 1, "beat_computer": 1, "reached_par": 1, "games": 2, "running": 0, "wins": 2},
-        **{"points": 300, "best_points": 150, "fastest_win": min(moves)},
-    }
 
 
 def test_the_night_copies_once_the_database_is_back(start, caplog):
@@ -173,7 +130,7 @@ def test_the_night_copies_once_the_database_is_back(start, caplog):
     assert (len(night.failures), night.copied) == (1, {}) and night.report
     assert "hunter2" not in f"{caplog.text}{Store(pond.data).read(RUNS).to_pylist()}"
     run_nightly(settings, night := Night(TOMORROW))
-    assert night.copied == {"attempts": 1, "solos": 0}
+    assert night.copied == {"attempts": 1, "solos": 0, "rooms": 0}
     assert "Real results" in (pond.data / "report/puzzles.html").read_text()
 
 

@@ -13,11 +13,13 @@ import pytest
 from pipeline.games.speedfrog.results import histograms
 from pipeline.games.speedfrog.tables import ATTEMPTS
 from pipeline.jobs.audit import audit
+from pipeline.jobs.lookup import find_stored_game
+from pipeline.settings import Settings
 from pipeline.store import files, manifest, volumes
 from pipeline.store.files import Damaged, read_batches, without, write_rows
 from pipeline.store.reader import Reader
 from pipeline.store.schemas import SOLOS
-from pipeline.store.solos import add_solo, add_solos, find_solo, terminal_games
+from pipeline.store.solos import add_solo, add_solos, terminal_games
 from pipeline.store.store import Store
 from pipeline.store.upkeep import tidy
 from tests.helpers.command import ROOT
@@ -138,7 +140,7 @@ def test_a_days_figures_and_games_are_found_across_volumes(writer):
     puzzles = [{"date": FIRST_DAY + timedelta(n), "id": CHALLENGE.id} for n in range(-40, 2)]
     assert histograms(Reader(writer), puzzles) == [{}] * 40 + [{15: 7, 17: 1}, {}]
     assert [game["match_id"] for game in terminal_games(Reader(writer), 2)] == [first]
-    assert find_solo(writer, "solo.20270301.10")[0]["game_id"] == "game-20"
+    assert find_stored_game(Settings(data=writer.folder), "solo.20270301.10").row["game_id"] == "game-20"
 
 
 def test_a_file_of_format_1_stays_as_it_is_and_its_rows_are_not_added_again(tmp_path):
