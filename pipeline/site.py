@@ -14,7 +14,7 @@ from engine.errors import BadInput
 from engine.speedfrog.notation import Move
 from engine.speedfrog.puzzle import attempts
 from engine.speedfrog.puzzle.attempts import Attempt, Pond, Verdict
-from engine.speedfrog.puzzle.coaches import Coaches, LazyCoach
+from engine.speedfrog.puzzle.coaches import Coaches
 from engine.speedfrog.puzzle.hints import Coach, Hint, ReviewedMove
 from engine.speedfrog.puzzle.puzzle import Challenge, Puzzle
 from pipeline.games.speedfrog.daily import challenge_from_id
@@ -22,7 +22,6 @@ from pipeline.games.speedfrog.export import board
 from pipeline.games.speedfrog.ranking import Ranking, rank_attempts
 from pipeline.inputs import dates
 from pipeline.jobs.export import export_days, stored_day, which_solutions
-from pipeline.runtime.machine import cores
 from pipeline.store.store import Store
 from pipeline.store.timezone import timezone_for
 
@@ -77,7 +76,7 @@ def moves(puzzle_id: str, attempt: Attempt = ()) -> list[Move]:
 def hint(puzzle_id: str, attempt: Attempt = (), *, keep: bool = True) -> Hint:
     """The best move after an attempt's moves so far.
 
-    A pond's first question takes seconds, to make tables for all later ones. `keep=False` does without them.
+    A pond's first question makes tables that speed up later ones. With `keep=False` they are not kept.
     """
     challenge = _challenge(puzzle_id)
     played = attempts.legal_moves(challenge, attempt)
@@ -114,8 +113,8 @@ def export(
     return export_days(Store(data), Path(out), _date(until, timezone), which, timezone, track)
 
 
-def _coach(puzzle: Puzzle, keep: bool) -> AbstractContextManager[Coach | LazyCoach]:
-    return _coaches.of(puzzle) if keep or puzzle in _coaches else nullcontext(LazyCoach(puzzle))
+def _coach(puzzle: Puzzle, keep: bool) -> AbstractContextManager[Coach]:
+    return _coaches.of(puzzle) if keep or puzzle in _coaches else nullcontext(Coach(puzzle))
 
 
 def _date(when: date | str | None, timezone: str) -> date:
@@ -132,4 +131,4 @@ def _challenge(puzzle_id: object) -> Challenge:
     return challenge_from_id(puzzle_id)
 
 
-_coaches = Coaches(workers=cores())
+_coaches = Coaches()

@@ -11,7 +11,7 @@ from pipeline.cli.site import Which, find_puzzle
 
 if TYPE_CHECKING:
     from engine.speedfrog.notation import Move
-    from engine.speedfrog.puzzle.coaches import LazyCoach
+    from engine.speedfrog.puzzle.hints import Coach
 
 _MOVES = "Such as 97-71-50, or - for standard input."
 
@@ -57,12 +57,11 @@ def review(
 
 def _asked(
     which: str, moves: list[str], data: Path | None, config: Path | None, track: str | None
-) -> "tuple[LazyCoach, list[Move]]":
+) -> "tuple[Coach, list[Move]]":
     from engine.speedfrog.puzzle.attempts import legal_moves
-    from engine.speedfrog.puzzle.coaches import LazyCoach
+    from engine.speedfrog.puzzle.hints import Coach
     from pipeline.inputs.text import read_text
-    from pipeline.runtime.machine import cores
 
     challenge = find_puzzle(which, data, config, track).challenge
     played = legal_moves(challenge, read_text("-") if moves == ["-"] else " ".join(moves))
-    return LazyCoach(challenge.puzzle, cores()), played
+    return Coach(challenge.puzzle), played

@@ -35,7 +35,7 @@ def attempts_at(puzzle):
 
 def ask(puzzle, times):
     attempts = attempts_at(puzzle)
-    coach, seconds = timed(Coach, puzzle, fives=True)
+    coach, seconds = timed(Coach, puzzle)
     times["warm-up"].append(seconds)
     asked = Random(0).sample([(played, n) for played in attempts for n in range(len(played))], POSITIONS)
     reviews = {played: timed(coach.review, played) for played in attempts}
@@ -56,7 +56,7 @@ if __name__ == "__main__":
     puzzles = scattered("hints", PONDS, frogs=6)
     warm_up()
     before = peak_mb()
-    Coach(min(puzzles, key=lambda puzzle: len(puzzle.sleepers)), fives=True)
+    Coach(min(puzzles, key=lambda puzzle: len(puzzle.sleepers)))
     report("A warm-up's peak memory", peak_mb() - before, at_most=POND_MEMORY / 10**6, unit="MB")
     times = {"warm-up": [], "hint": [], "proof": [], "review": []}
     for puzzle in puzzles:

@@ -1,52 +1,25 @@
-"""Which `Coach` answers a question: one made for it alone, or one that is kept for its pond."""
+"""Keeps a `Coach` for each of the ponds that players last asked about."""
 
 import threading
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
-from engine.speedfrog.notation import Move
-from engine.speedfrog.puzzle.hints import Coach, Hint, ReviewedMove
+from engine.speedfrog.puzzle.hints import Coach
 from engine.speedfrog.puzzle.puzzle import Puzzle
 
-POND_MEMORY = 500 * 10**6  # the most that one coach takes, also while it is made
-KEPT_MEMORY = 10**9
-
-
-class LazyCoach:
-    """For a few questions from one thread. It makes the fives only if an answer is not exact without them."""
-
-    def __init__(self, puzzle: Puzzle, workers: int = 1) -> None:
-        self._puzzle, self._workers = puzzle, workers
-        self._coach = Coach(puzzle, workers=workers)
-        self._has_fives = False
-
-    def hint(self, played: Sequence[Move] = ()) -> Hint:
-        hint = self._coach.hint(played)
-        return hint if hint.exact or not self._upgrade() else self._coach.hint(played)
-
-    def review(self, played: Sequence[Move]) -> list[ReviewedMove]:
-        review = self._coach.review(played)
-        return (
-            review if all(row.exact for row in review) or not self._upgrade() else self._coach.review(played)
-        )
-
-    def _upgrade(self) -> bool:
-        if self._has_fives:
-            return False
-        del self._coach  # its memory is needed
-        self._coach, self._has_fives = Coach(self._puzzle, True, self._workers), True
-        return True
+POND_MEMORY = 150 * 10**6  # the room that is cleared for a new coach
+KEPT_MEMORY = 500 * 10**6
 
 
 class Coaches:
-    """Coaches with fives for the ponds last asked about, within `max_memory` bytes. Safe from threads.
+    """Coaches within `max_memory` bytes. Safe from threads.
 
     A coach that is in use is never dropped. If no other can go, a new pond's question waits for its turn.
     """
 
-    def __init__(self, max_memory: int = KEPT_MEMORY, workers: int = 1) -> None:
-        self._max_memory, self._workers = max_memory, workers
+    def __init__(self, max_memory: int = KEPT_MEMORY) -> None:
+        self._max_memory = max_memory
         self._kept: dict[Puzzle, Coach] = {}  # the least recently used first
         self._users: Counter[Puzzle] = Counter()
         self._changes = threading.Condition()
@@ -88,5 +61,5 @@ class Coaches:
                         del self._kept[idle[0]]
                     else:
                         self._changes.wait()
-            self._take(puzzle, coach := Coach(puzzle, True, self._workers))
+            self._take(puzzle, coach := Coach(puzzle))
             return coach

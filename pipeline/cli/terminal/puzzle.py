@@ -8,13 +8,12 @@ from rich.text import Text
 from engine.errors import IllegalMove
 from engine.speedfrog.notation import Move
 from engine.speedfrog.puzzle.attempts import Pond
-from engine.speedfrog.puzzle.coaches import LazyCoach
+from engine.speedfrog.puzzle.hints import Coach
 from engine.speedfrog.puzzle.puzzle import Challenge
 from pipeline.cli.terminal.advice import moves_needed, no_solution, review_in_words
 from pipeline.cli.terminal.sitting import Commands
 from pipeline.drawing import terminal
 from pipeline.games.speedfrog import text_board
-from pipeline.runtime.machine import cores
 
 
 class PuzzleSitting:
@@ -66,5 +65,5 @@ class PuzzleSitting:
         return self._start.after(self.played)
 
     @cached_property
-    def _coach(self) -> LazyCoach:
-        return LazyCoach(self._challenge.puzzle, cores())
+    def _coach(self) -> Coach:
+        return Coach(self._challenge.puzzle)

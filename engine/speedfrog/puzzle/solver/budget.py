@@ -23,6 +23,7 @@ class MemoryBudget:
     def __init__(self, max_memory: int | None = None, max_states: int | None = None) -> None:
         self.max_memory, self.max_states = max_memory, max_states
         self.memory = self.states = 0
+        self.cache: dict[int, Array] = {}  # arrays that can be made again; the lowest key goes first
 
     @property
     def spare_memory(self) -> int | None:
@@ -38,8 +39,10 @@ class MemoryBudget:
         size = length * np.dtype(dtype).itemsize
         if size >= _SMALL:
             size = max(size, _HUGE_PAGE)
-        if self.max_memory is not None and self.memory + size > self.max_memory:
-            raise OverBudget("memory")
+        while self.max_memory is not None and self.memory + size > self.max_memory:
+            if not self.cache:
+                raise OverBudget("memory")
+            del self.cache[min(self.cache)]
         try:
             array = np.zeros(length, dtype) if size < _SMALL else np.frombuffer(_pages(size), dtype, length)
         except (MemoryError, OSError):

@@ -4,10 +4,11 @@ from functools import cache
 
 from engine.errors import BadInput
 from engine.speedfrog.puzzle.puzzle import Puzzle
-from engine.speedfrog.puzzle.solver.astar.search import IterativeDeepening
-from engine.speedfrog.puzzle.solver.astar.space import StateSpace
 from engine.speedfrog.puzzle.solver.budget import MemoryBudget
+from engine.speedfrog.puzzle.solver.heuristic import Heuristic
+from engine.speedfrog.puzzle.solver.search import IterativeDeepening
 from engine.speedfrog.puzzle.solver.solution import MAX_MEMORY, Solution, solution_of
+from engine.speedfrog.puzzle.solver.space import StateSpace, frogs_of, state_of
 from engine.speedfrog.puzzle.solver.threads import ALONE, Threads
 
 
@@ -26,8 +27,8 @@ def solve(
 
 def solve_within(puzzle: Puzzle, budget: MemoryBudget, threads: Threads = ALONE) -> Solution:
     space = StateSpace.of(puzzle)
-    search = IterativeDeepening(space, [space.state_of(puzzle.frogs)], budget, threads)
-    return solution_of(puzzle, search, budget, space.frogs_of)
+    search = IterativeDeepening(space, state_of(puzzle.frogs), Heuristic(space, budget), budget, threads)
+    return solution_of(puzzle, search, budget, frogs_of)
 
 
 @cache

@@ -7,12 +7,13 @@ import pytest
 
 from engine.speedfrog.puzzle import coaches, hints
 from engine.speedfrog.puzzle.attempts import Pond
-from engine.speedfrog.puzzle.coaches import Coaches, LazyCoach
+from engine.speedfrog.puzzle.coaches import Coaches
 from engine.speedfrog.puzzle.generate.computer import paths_of
 from engine.speedfrog.puzzle.generate.players import crowd
 from engine.speedfrog.puzzle.generate.recipe import KEEN
 from engine.speedfrog.puzzle.hints import Coach, Hint
 from engine.speedfrog.puzzle.puzzle import Puzzle
+from engine.speedfrog.puzzle.solver import heuristic
 from engine.speedfrog.puzzle.solver.solve import solve
 from tests.helpers import puzzle_oracle
 from tests.helpers.known import cases
@@ -37,7 +38,7 @@ def wander(puzzle, seed, moves):
 def test_hints_and_reviews_are_those_of_plain_search(seed):
     puzzle = small_pond(seed, *SHAPES[seed // 4])
     graph, distances = puzzle_oracle.graph(puzzle), puzzle_oracle.distances(puzzle)
-    played, coach = wander(puzzle, seed, 10), Coach(puzzle, fives=seed % 3 > 0)
+    played, coach = wander(puzzle, seed, 10), Coach(puzzle)
     frogs, review = frozenset(puzzle.frogs), coach.review(played)
     assert len(review) == len(played)
     for n in range(len(played) + 1):
@@ -71,17 +72,31 @@ def test_hints_equal_fresh_proofs_where_a_model_player_went():
     assert sum(row.lost for row in review) == len(played) - 10 > 0
 
 
-def test_the_fives_change_no_answer():
-    played, quads, fives = wander(MIDDLING, 1, 12), Coach(MIDDLING), Coach(MIDDLING, fives=True)
-    assert quads.review(played) == fives.review(played) and quads.memory < fives.memory
-    assert sum(row.lost for row in fives.review(played)) > 5
+def test_a_question_that_makes_a_database_of_fives_is_as_exact_and_leaves_nothing_behind(monkeypatch):
+    played, coach = wander(MIDDLING, 1, 12), Coach(MIDDLING)
+    review, memory = coach.review(played), coach.memory
+    monkeypatch.setattr(heuristic, "_KEYS_PER_STATE", 10**9)
+    with_fives = coach.review(played)
+    assert [row._replace(better=None) for row in with_fives] == [row._replace(better=None) for row in review]
+    assert sum(row.lost for row in review) > 5 and coach.memory == memory
+
+
+def test_the_work_on_a_long_review_is_limited(monkeypatch):
+    played, coach, searched = wander(MIDDLING, 3, 60), Coach(MIDDLING), []
+    truth, run = coach.review(played), hints.IterativeDeepening.run
+    monkeypatch.setattr(hints.IterativeDeepening, "run", lambda search: searched.append(run(search)))
+    review = coach.review(played, states=100_000)
+    assert len(searched) <= 11 and review[0] == truth[0] and not all(row.exact for row in review)
+    for row, true in zip(review, truth, strict=True):
+        assert row.remaining >= true.remaining and row.lost >= 0 and bool(row.better) == bool(row.lost)
+        assert row == true or not row.exact
 
 
 def test_past_the_limit_the_answer_is_the_best_found(monkeypatch):
     exact, played = Coach(MIDDLING), wander(MIDDLING, 2, 6)
     truth = exact.hint(played), exact.review(played)
     monkeypatch.setattr(hints, "HINT_STATES", 10)
-    hint, review = LazyCoach(MIDDLING).hint(played), LazyCoach(MIDDLING).review(played)
+    hint, review = Coach(MIDDLING).hint(played), Coach(MIDDLING).review(played)
     assert not hint.exact and hint.remaining >= truth[0].remaining
     assert hint.move in Pond.of(MIDDLING).after(played).moves() and not all(row.exact for row in review)
     for row, true in zip(review, truth[1], strict=True):
@@ -90,17 +105,17 @@ def test_past_the_limit_the_answer_is_the_best_found(monkeypatch):
 
 def test_kept_coaches_are_made_once_and_stay_within_the_limit(monkeypatch):
     ponds = [replace(MIDDLING, sleepers=(*MIDDLING.sleepers, pad)) for pad in (22, 23, 33, 36)]
-    each, answers = Coach(MIDDLING, fives=True).memory, [Coach(pond).hint() for pond in ponds]
+    each, answers = Coach(MIDDLING).memory, [Coach(pond).hint() for pond in ponds]
     monkeypatch.setattr(coaches, "POND_MEMORY", each)
     alive, most, made, lock = set(), [], [], threading.Lock()
 
     class Counted(Coach):
-        def __init__(self, puzzle, fives, workers):
+        def __init__(self, puzzle):
             with lock:
                 alive.add(id(self))
                 most.append(len(alive))
                 made.append(puzzle)
-            super().__init__(puzzle, fives)
+            super().__init__(puzzle)
 
         def __del__(self):
             alive.remove(id(self))

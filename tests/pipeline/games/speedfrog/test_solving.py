@@ -48,11 +48,11 @@ def test_the_whole_process_stays_within_the_memory_limit():
 
 
 def test_a_puzzle_too_large_for_its_share_of_the_memory_gets_all_of_it(monkeypatch):
-    monkeypatch.setattr(solving, "_spare_memory", lambda _: 150 * 10**6)
+    monkeypatch.setattr(solving, "_spare_memory", lambda _: 42 * 10**6)
     monkeypatch.setattr(solving, "_WORTH_A_THREAD", 1)
-    puzzles = [puzzle_of(case) for case in (SIX[14], SIX[0], SIX[1])]
-    assert solve(puzzles[0], 38 * 10**6).status == "bounded"
-    assert [answer.par for answer in solving.solve_all(puzzles, 0, None, workers=3)] == [14, 10, 11]
+    puzzles = [puzzle_of(case) for case in (SIX[14], SIX[0], SIX[14])]
+    assert solve(puzzles[0], 2 * 10**6).status == "bounded"
+    assert [answer.par for answer in solving.solve_all(puzzles, 0, None, workers=3)] == [14, 10, 14]
 
 
 def test_a_limit_below_the_program_s_own_size_still_gives_a_solution(speedfrog):

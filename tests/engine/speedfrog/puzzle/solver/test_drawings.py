@@ -7,11 +7,11 @@ import pytest
 
 from engine.speedfrog.board import COORDINATES
 from engine.speedfrog.puzzle.puzzle import Puzzle
-from engine.speedfrog.puzzle.solver.astar.children import costs
-from engine.speedfrog.puzzle.solver.astar.patterns import UNREACHED, PatternDatabase
-from engine.speedfrog.puzzle.solver.astar.space import CHOOSE, StateSpace
 from engine.speedfrog.puzzle.solver.budget import MemoryBudget
+from engine.speedfrog.puzzle.solver.children import costs
 from engine.speedfrog.puzzle.solver.deadlock import is_deadlocked
+from engine.speedfrog.puzzle.solver.patterns import PatternDatabase
+from engine.speedfrog.puzzle.solver.space import StateSpace, state_of
 from tests.helpers.command import ROOT
 
 SLEEPER, FROGS = 28, (17, 40, 60)
@@ -34,8 +34,7 @@ def pairs(frogs):
 
 
 def distance(table, *pads):
-    low, high = sorted(table.space.pads.tolist().index(pad) for pad in pads)
-    return table.distances[low + CHOOSE[2, high]]
+    return table.distances[min(pads) + table.space.group_terms[1, max(pads)]]
 
 
 def database():
@@ -43,7 +42,7 @@ def database():
     distances = {pad: distance(table, 17, pad) for pad in range(65) if pad not in fixed}
     levels = [{pad: "#" for pad in distances if distances[pad] <= level} | fixed for level in (1, 2)]
     assert [distance(table, *pair) for pair in combinations(FROGS, 2)] == [2, 4, 4]
-    assert costs(table, np.array([table.space.state_of(FROGS)], np.uint64), UNREACHED) == 10
+    assert costs(table, np.array([state_of(FROGS)], np.uint64)) == 10
     return drawn(*levels, distances | fixed)
 
 

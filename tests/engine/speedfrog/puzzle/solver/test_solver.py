@@ -85,7 +85,7 @@ def test_a_hopeless_puzzle_that_only_search_can_tell_is_unsolvable():
 
 @pytest.mark.parametrize(
     "limit",
-    [{"max_states": n} for n in (0, 100, 10_000)] + [{"max_memory": n} for n in (0, 10**6, 10**7)],
+    [{"max_states": n} for n in (0, 100, 10_000)] + [{"max_memory": n} for n in (0, 10**6, 2 * 10**6)],
     ids=str,
 )
 def test_a_search_that_is_cut_short_gives_true_bounds(limit):
@@ -101,4 +101,4 @@ def test_the_solution_is_the_same_everywhere_and_under_any_limit_that_lets_it_be
     free, tight = solve(PAR_14), solve(PAR_14, max_memory=100 * 10**6, max_states=2_000_000)
     assert replace(free, seconds=0) == replace(tight, seconds=0)
     # A signature: it moves with any change to the order or the pruning of the search.
-    assert (free.states, free.solution[0], free.solution[-1]) == (72983, (48, 50), (15, 6))
+    assert (free.states, free.solution[0], free.solution[-1]) == (193218, (48, 50), (15, 6))

@@ -6,45 +6,40 @@ import numpy as np
 
 from engine.intrinsics import Array
 from engine.jit import kernel
-from engine.speedfrog.puzzle.solver.astar.children import TOO_FAR, children, costs, parents_of
-from engine.speedfrog.puzzle.solver.astar.patterns import UNREACHED, PatternDatabase
-from engine.speedfrog.puzzle.solver.astar.space import StateSpace
 from engine.speedfrog.puzzle.solver.budget import MemoryBudget
+from engine.speedfrog.puzzle.solver.children import Bound, children, costs, parents_of
+from engine.speedfrog.puzzle.solver.patterns import PatternDatabase
+from engine.speedfrog.puzzle.solver.space import StateSpace
 from engine.speedfrog.puzzle.solver.threads import ALONE, Threads
 
-_TASK = 2048  # states for one thread at a time: about a millisecond, against 50 microseconds to hand over
+_TASK = 4096  # states for one thread at a time: about a millisecond, against 50 microseconds to hand over
+_UNSORTED = 1 << 24  # a full pile of fewer states grows without being sorted first, if there is room
 _STRIDE = 32  # old states that are passed over with one comparison
 
 
 def next_layer(
-    tables: Sequence[PatternDatabase],
+    space: StateSpace,
     parents: Array,
-    moves: int,
+    bound: Bound,
     seen: Sequence[Array],
     budget: MemoryBudget,
     threads: Threads = ALONE,
 ) -> Array:
-    """The children that no table puts beyond `moves` from the goal, and that no layer of `seen` holds.
-
-    The first table judges all of a frog's moves at once, and the others one state at a time.
-    """
+    """The children that meet `bound` and that no layer of `seen` holds."""
 
     def expand(chunk: Array) -> Array:
-        batches = (_distinct(batch).copy() for batch in children(tables[0], chunk, moves))
-        states = np.concatenate([chunk[:0], *batches])
-        for table in tables[1:]:
-            states = states[costs(table, states, moves) != TOO_FAR]
-        return states
+        return space.stored(np.concatenate([chunk[:0], *map(np.copy, children(space, chunk, bound))]))
 
     if len(parents) <= _TASK:
         pile = expand(parents)
         n = len(pile)
     else:
         pile, n = budget.zeros(4 * len(parents), np.uint64), 0
-        for part in threads.map(expand, _chunks(parents, _TASK if len(parents) < 64 * _TASK else 4 * _TASK)):
+        for part in threads.map(expand, _chunks(parents)):
             if n + len(part) > len(pile):
-                n = _merge(pile[:n], [], threads)
-                if 2 * (n + len(part)) > len(pile):  # else it would soon have to be sorted again
+                if len(pile) > min(_UNSORTED, (budget.spare_memory or 64 * _UNSORTED) // 64):
+                    n = _merge(pile[:n], [], threads)
+                if 2 * (n + len(part)) > len(pile):  # else it would soon be full again
                     pile = _copied(pile[:n], 3 * (n + len(part)), budget)
             pile[n : n + len(part)] = part
             n += len(part)
@@ -57,10 +52,10 @@ def cheapest(table: PatternDatabase, layer: Array, width: int, threads: Threads 
     """The `width` states whose groups are nearest the goal in all. Ties go to the earlier state."""
     if len(layer) <= width:
         return layer
-    kept, kept_costs = layer[:0], np.zeros(0, np.uint32)
+    kept, kept_costs = layer[:0], np.zeros(0, np.uint16)
     # A piece at a time, as the costs of a whole large layer would be memory that no budget counts.
     for piece in _chunks(layer, max(64 * _TASK, width)):
-        fresh = threads.map(lambda chunk: costs(table, chunk, UNREACHED), _chunks(piece))
+        fresh = threads.map(lambda chunk: costs(table, chunk), _chunks(piece))
         kept, kept_costs = np.concatenate([kept, piece]), np.concatenate([kept_costs, *fresh])
         limit = np.partition(kept_costs, width - 1)[width - 1]
         keep = kept_costs < limit
@@ -73,8 +68,8 @@ def path_back(space: StateSpace, layers: Sequence[Array]) -> list[int]:
     """A state of each layer, each one move from the one before. The last is its layer's first."""
     path = [int(layers[-1][0])]
     for layer in reversed(layers[:-1]):
-        parents = parents_of(space, path[-1])
-        path.append(int(parents[layer.take(layer.searchsorted(parents), mode="clip") == parents].min()))
+        stored = space.stored(parents := parents_of(space, path[-1]))
+        path.append(int(parents[layer.take(layer.searchsorted(stored), mode="clip") == stored].min()))
     return path[::-1]
 
 
