@@ -46,6 +46,10 @@ def restore(
     snapshot: Annotated[
         Path, Argument(metavar="SNAPSHOT", help="A snapshot, or a folder of snapshots to take the newest.")
     ],
+    erasures_from: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="The old data folder. Players whom it has erased stay erased."),
+    ] = None,
     database: DatabaseUrl = None,
     data: Data = None,
     config: Config = None,
@@ -54,7 +58,7 @@ def restore(
     """Check a snapshot, and bring it back into an empty data folder and an empty database."""
     from pipeline.jobs.restore import restore
 
-    done = restore(asked_settings(config, data=data, database=database), snapshot)
+    done = restore(asked_settings(config, data=data, database=database), snapshot, erasures_from)
     if json:
         print_json(done._asdict())
         return

@@ -32,10 +32,8 @@ def uncopied_attempts(connection: Connection, open_day: date, before: datetime) 
 
 
 def uncopied_games(connection: Connection, before: datetime) -> int:
-    return (
-        connection.scalar(select(func.count()).where(rooms.c.copied == false(), rooms.c.ended < _ms(before)))
-        or 0
-    )
+    waiting = rooms.c.copied == false(), rooms.c.ended < _ms(before)
+    return connection.scalar(select(func.count()).where(*waiting)) or 0
 
 
 def unapplied_erasures(connection: Connection, before: datetime) -> int:

@@ -1,7 +1,11 @@
 """Changing on purpose what the store remembers: its rows, its secret, its time zone and its database."""
 
+import logging
+from contextlib import closing
 from pathlib import Path
 
+from pipeline.database.location import has_database
+from pipeline.errors import RunFailed
 from pipeline.games.registry import yearly_tables
 from pipeline.games.secret import accept_secret
 from pipeline.jobs.erase import apply_erasures
@@ -15,6 +19,8 @@ from pipeline.store.schemas import TOURNAMENTS
 from pipeline.store.store import Store
 from pipeline.store.timezone import known_timezone, remember_timezone
 
+log = logging.getLogger(__name__)
+
 
 def accept_losses(settings: Settings) -> list[str]:
     """Returns what was given up."""
@@ -27,7 +33,24 @@ def accept_losses(settings: Settings) -> list[str]:
             writer.remove(TOURNAMENTS, tournament=name)
             given_up.append(f"the tournament {name!r} has no games left, and its name is free again")
         apply_erasures(writer)
+    if has_database(settings) and any(
+        f"/{one.name}/" in loss for one in yearly_tables() if one.split for loss in given_up
+    ):
+        _copy_results_again(settings)
     return given_up
+
+
+def _copy_results_again(settings: Settings) -> None:
+    from pipeline.database.copies import copy_again
+    from pipeline.database.ownership import open_database
+
+    try:
+        with closing(open_database(settings)) as database, database.writing() as connection:
+            copy_again(connection)
+    except RunFailed as error:
+        log.warning("The lost results will not be copied from the database again: %s", error)
+    else:
+        log.info("The next night copies the lost results from the database again.")
 
 
 def accept_new_secret(settings: Settings) -> Path:

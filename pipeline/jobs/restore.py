@@ -1,6 +1,8 @@
 """Bringing a snapshot back. Nothing is ever overwritten, and nothing counts until all of it is checked."""
 
+import logging
 import shutil
+import time
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -13,11 +15,21 @@ from pipeline.database.location import FILE, DatabaseLink, read_link, write_link
 from pipeline.database.ownership import located, stored_ids
 from pipeline.database.url import parse_url, public_name
 from pipeline.errors import RunFailed
+from pipeline.inputs.dates import today
+from pipeline.jobs.erase import erase_players
+from pipeline.play.moderation import erase_again
 from pipeline.settings import Settings
 from pipeline.store.folders import held, make_data_folder
+from pipeline.store.players import erased_players
+from pipeline.store.reader import Reader
+from pipeline.store.schemas import ERASURES
 from pipeline.store.snapshots import RECORD, Snapshot, checksum, flush, read_snapshot, snapshots_in
+from pipeline.store.store import Store
+from pipeline.store.timezone import timezone_for
 
 _DRAFT = ".restoring"
+
+log = logging.getLogger(__name__)
 
 
 class Restored(NamedTuple):
@@ -27,10 +39,14 @@ class Restored(NamedTuple):
     database_kept: bool  # the store's database was still there, and is newer than the snapshot
 
 
-def restore(settings: Settings, source: Path) -> Restored:
-    """`source` is a snapshot, or a folder of them, of which the newest is taken."""
+def restore(settings: Settings, source: Path, old_store: Path | None = None) -> Restored:
+    """`source` is a snapshot, or a folder of them, of which the newest is taken.
+
+    The players whom a later snapshot or the `old_store` knows as erased are erased again.
+    """
     snapshot, folder = _chosen(source), settings.data
     where = _database_target(settings, snapshot)
+    erased = _erased_since(snapshot, old_store)
     entries = sorted({Path(name).parts[0] for name in snapshot.checksums} - {DUMP_FILE, "README.md"})
     _check_free(folder, entries)
     make_data_folder(folder)
@@ -39,13 +55,17 @@ def restore(settings: Settings, source: Path) -> Restored:
         shutil.rmtree(draft := folder / _DRAFT, ignore_errors=True)
         try:
             _copy_checked(snapshot, draft)
+            erase_players(Store(draft), erased)
             name, kept = _restore_database(draft, folder, where) if where else (None, False)
-            for entry in sorted(entries, key="format".__eq__):
-                if (draft / entry).exists():
-                    (draft / entry).rename(folder / entry)
+            for entry in sorted(draft.glob("[!.]*"), key=lambda entry: entry.name == "format"):
+                if entry.name != DUMP_FILE and not (folder / entry.name).exists():
+                    entry.rename(folder / entry.name)
             flush(folder)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
+    if erased and where:  # every night does this too
+        with closing(Database(where)) as database, database.writing() as connection:
+            erase_again(connection, erased, round(1000 * time.time()), today(timezone_for(folder, None)))
     return Restored(snapshot.folder, folder, name, kept)
 
 
@@ -61,8 +81,25 @@ def _chosen(source: Path) -> Snapshot:
     return found[-1]
 
 
+def _erased_since(snapshot: Snapshot, old_store: Path | None) -> set[str]:
+    folders = [
+        one.folder
+        for one in snapshots_in(snapshot.folder.parent, snapshot.origin)
+        if one.number > snapshot.number
+    ]
+    erased: set[str] = set()
+    for folder in folders + ([old_store] if old_store else []):
+        (store := Store(folder)).check_exists()
+        erased |= erased_players(reader := Reader(store))
+        for damage in reader.damage:
+            log.warning("Some erased players may come back: %s", damage)
+    return erased
+
+
 def _check_free(folder: Path, entries: list[str]) -> None:
-    in_the_way = [name for name in (*entries, f"{FILE}-wal") if (folder / name).exists()]
+    in_the_way = [
+        name for name in (*entries, "manifest", ERASURES.name, f"{FILE}-wal") if (folder / name).exists()
+    ]
     if in_the_way:
         raise BadInput(
             f"{folder} already holds {in_the_way[0]}, and a restore overwrites nothing. Stop the service and "

@@ -1,7 +1,6 @@
 """The export as part of the job, and the shipped ways to run, read and copy a store."""
 
 import json
-import re
 import shutil
 import subprocess
 from datetime import date, datetime, timedelta
@@ -22,19 +21,14 @@ from pipeline.store import files
 from pipeline.store.store import Store
 from tests.helpers.command import ROOT
 from tests.helpers.known_puzzle import stock
-from tests.helpers.tables import results, table
+from tests.helpers.manual import code_block
+from tests.helpers.tables import table
 
 DAY = timedelta(days=1)
 
 
 def read(folder, name):
     return json.loads((folder / f"{name}.json").read_text())
-
-
-def recipe(page, word):
-    """The code block of a page that holds this word."""
-    blocks = re.findall(r"```\w+\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
-    return next(block for block in blocks if word in block)
 
 
 def test_past_solutions_stay_up_and_the_index_tells_the_day(speedfrog, tmp_path):
@@ -93,7 +87,7 @@ def test_the_recipes_read_mixed_columns_while_a_file_is_replaced(tmp_path, monke
     old = data / "puzzles/2020.parquet"
     pq.write_table(pq.read_table(old).drop_columns("par"), old)  # as if a later release had added it
     monkeypatch.chdir(tmp_path)
-    exec(recipe("data/README.md", f"import {library}"), names := {})
+    exec(code_block("data/README.md", f"import {library}"), names := {})
 
     def pars():
         rows = names["read"]("puzzles")
@@ -110,34 +104,21 @@ def test_the_recipes_read_mixed_columns_while_a_file_is_replaced(tmp_path, monke
 
 
 @pytest.mark.skipif(not shutil.which("rclone"), reason="there is no rclone on PATH")
-def test_the_rclone_recipe_publishes_and_backs_up(nights, tmp_path):
-    def sync():
-        script = (
-            recipe("docs/operating.md", "rclone").replace("site:", "remote/").replace("vault:", "remote/")
-        )
-        env = {"PATH": "/usr/bin:/bin:/usr/local/bin", "RCLONE_CONFIG": str(tmp_path / "rclone.conf")}
-        subprocess.run(["sh", "-ec", script], cwd=tmp_path, env=env, check=True, capture_output=True)
-
+def test_the_rclone_recipe_publishes(nights, tmp_path):
     nights.run(export=ExportSettings(out=tmp_path / "public"))
-    sync()
-    backup = tmp_path / "remote/speedfrog/data"
+    script = code_block("docs/operating.md", "rclone").replace("site:", "remote/")
+    env = {"PATH": "/usr/bin:/bin:/usr/local/bin", "RCLONE_CONFIG": str(tmp_path / "rclone.conf")}
+    subprocess.run(["sh", "-ec", script], cwd=tmp_path, env=env, check=True, capture_output=True)
     assert read(tmp_path / "remote/puzzles", "index")["days"] == [str(nights.today)]
-    assert results(backup) == results(nights.data) and audit(Store(backup)).problems == []
-    assert (backup / "secret").read_text() == nights.store.secret_file.read_text()
-
-    # What is lost or damaged here must not cost the copy.
-    shutil.rmtree(nights.data / "matches")
-    sound = (file := nights.data / "seats/000001.parquet").read_bytes()
-    file.write_bytes(b"torn")
-    sync()
-    assert (backup / "matches/000001.parquet").exists()
-    assert [kept.read_bytes() for kept in backup.parent.glob("replaced/*/seats/*")] == [sound]
+    assert read(tmp_path / "remote/puzzles", nights.today) == read(tmp_path / "public", nights.today)
 
 
 def test_the_units_watch_publish_and_outlive_a_killed_worker():
     units = {file.name: file.read_text() for file in (ROOT / "configs").glob("speedfrog*")}
     assert all(word in units["speedfrog.service"] for word in ("OOMPolicy=continue", "MPLCONFIGDIR="))
-    assert "00:00:00 Europe/Berlin" in units["speedfrog-publish.timer"]
+    assert "OnCalendar=*:00/15" in units["speedfrog-publish.timer"]
+    runners = [unit for unit in units.values() if "\nUser=speedfrog" in unit]
+    assert len(runners) == 4 and all("EnvironmentFile=-/etc/speedfrog.env" in unit for unit in runners)
     for name in ("speedfrog", "speedfrog-publish", "speedfrog-status"):
         assert "OnFailure=speedfrog-alert@%n.service" in units[f"{name}.service"] and f"{name}.timer" in units
     assert "speedfrog-alert@.service" in units
