@@ -16,11 +16,11 @@ from pipeline.database.ownership import located, stored_ids
 from pipeline.database.url import parse_url, public_name
 from pipeline.errors import RunFailed
 from pipeline.inputs.dates import today
-from pipeline.jobs.erase import erase_players
+from pipeline.jobs.erase import apply_erasures
 from pipeline.play.moderation import erase_again
 from pipeline.settings import Settings
 from pipeline.store.folders import held, make_data_folder
-from pipeline.store.players import erased_players
+from pipeline.store.players import erased_players, remember_erased
 from pipeline.store.reader import Reader
 from pipeline.store.schemas import ERASURES
 from pipeline.store.snapshots import RECORD, Snapshot, checksum, flush, read_snapshot, snapshots_in
@@ -55,7 +55,10 @@ def restore(settings: Settings, source: Path, old_store: Path | None = None) -> 
         shutil.rmtree(draft := folder / _DRAFT, ignore_errors=True)
         try:
             _copy_checked(snapshot, draft)
-            erase_players(Store(draft), erased)
+            if erased:
+                with Store(draft).writing("restore") as writer:
+                    remember_erased(writer, erased)
+                    apply_erasures(writer)
             name, kept = _restore_database(draft, folder, where) if where else (None, False)
             for entry in sorted(draft.glob("[!.]*"), key=lambda entry: entry.name == "format"):
                 if entry.name != DUMP_FILE and not (folder / entry.name).exists():

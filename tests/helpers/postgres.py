@@ -28,11 +28,11 @@ class Cluster:
             self._as_user["user"] = "nobody"
         options = ["--auth=trust", "--username=frog", "--encoding=UTF8", "--no-locale", "--no-sync"]
         subprocess.run([INITDB, *options, "cluster"], check=True, capture_output=True, **self._as_user)
-        self._port = free_port()
+        self.port = free_port()
 
     def start(self):
         command = [Path(INITDB).resolve().with_name("postgres"), "-D", "cluster", "-k", ""]
-        command += ["-h", "127.0.0.1", "-p", str(self._port), "-c", f"fsync={self._fsync}"]
+        command += ["-h", "127.0.0.1", "-p", str(self.port), "-c", f"fsync={self._fsync}"]
         self._server = subprocess.Popen(command, stderr=subprocess.DEVNULL, **self._as_user)
         wait_for(self._answers, 60)
 
@@ -67,7 +67,7 @@ class Cluster:
         """The database's URL through PgBouncer, in transaction mode."""
         port, folder = free_port(), Path(self._as_user["cwd"])
         (folder / "pgbouncer.ini").write_text(
-            f"[databases]\n* = host=127.0.0.1 port={self._port} user=frog\n"
+            f"[databases]\n* = host=127.0.0.1 port={self.port} user=frog\n"
             f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
             "auth_type = any\npool_mode = transaction\ndefault_pool_size = 2\nserver_round_robin = 1\n"
         )
@@ -75,12 +75,12 @@ class Cluster:
         with subprocess.Popen([PGBOUNCER, "-q", "pgbouncer.ini"], **self._as_user) as pooler:
             try:
                 wait_for(lambda: is_listening(port), 60)
-                yield url.replace(f":{self._port}/", f":{port}/")
+                yield url.replace(f":{self.port}/", f":{port}/")
             finally:
                 pooler.terminate()
 
     def _url(self, name):
-        return f"postgresql://frog:hunter2@127.0.0.1:{self._port}/{name}"
+        return f"postgresql://frog:hunter2@127.0.0.1:{self.port}/{name}"
 
     def _connect(self):
         import psycopg

@@ -12,6 +12,7 @@ import pytest
 from engine.errors import BadInput
 from pipeline.database.ownership import open_database, remember_database
 from pipeline.errors import RunFailed
+from pipeline.jobs.accept import accept_losses
 from pipeline.jobs.audit import audit
 from pipeline.jobs.backup import make_backup
 from pipeline.jobs.record import copy_results
@@ -21,6 +22,7 @@ from pipeline.store import copying
 from pipeline.store.folders import publish_text
 from pipeline.store.store import Store
 from tests.drills.backup import drill
+from tests.helpers.processes import system_program
 from tests.helpers.serving import DAY, Pond
 from tests.helpers.tables import results, table
 
@@ -82,6 +84,40 @@ def test_a_database_that_outlived_its_store_is_kept_and_fills_the_gap(start, dat
         stranger.guest("Al"), copy_to_store(stranger)
     with pytest.raises(BadInput, match=r"is in use|cannot be restored to PostgreSQL"):
         restore(Settings(data=tmp_path / "third").with_service(database=url), back_up(other))
+
+
+@pytest.mark.parametrize("known_to", ["a later snapshot", "the old store"])
+def test_a_player_who_was_erased_since_stays_erased(start, data, tmp_path, known_to):
+    pond = start()
+    pond.solve(al := pond.guest("Al")), pond.solve(pond.guest("Bo")), copy_to_store(pond)
+    snapshot = back_up(data)
+    pond.ask("DELETE", "/v1/players/me", al, None, 204), copy_to_store(pond)
+    if known_to == "a later snapshot":
+        back_up(data)
+    restore(Settings(data=(new := tmp_path / "new")), snapshot, data if known_to == "the old store" else None)
+    with Pond(new) as restored:
+        assert [name for _, name, _ in restored.listed()] == list(table(new, "attempts").player) == ["Bo"]
+    assert audit(Store(new)).problems == []
+
+
+def test_results_that_are_given_up_come_from_the_database_again(start, data):
+    pond = start()
+    pond.solve("al"), copy_to_store(pond)
+    shutil.rmtree(data / "attempts")
+    assert (
+        accept_losses(pond.settings) and copy_to_store(pond)["attempts"] == len(table(data, "attempts")) == 1
+    )
+
+
+@pytest.mark.skipif(not system_program("pgbouncer"), reason="needs PgBouncer")
+def test_pg_dump_never_goes_through_a_pooler(data, cluster):
+    with cluster.pooled(url := cluster.new_database()) as pooled:
+        open_database(Settings(data=data).with_service(database=pooled)).close()
+        with pytest.raises(RunFailed, match="behind a pooler"):
+            back_up(data, pooled)
+        section = BackupSettings(to=data.parent / "vault", database=url)
+        made = make_backup(Settings(data=data, backup=section).with_service(database=pooled), DAY)
+    assert (made.path / "service.dump").stat().st_size > 1_000
 
 
 def test_snapshots_share_unchanged_files_and_never_change(nights):

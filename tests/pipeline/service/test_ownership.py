@@ -14,11 +14,12 @@ from pipeline.errors import RunFailed
 from pipeline.health import judge_health
 from pipeline.jobs import nightly
 from pipeline.jobs.accept import accept_other_database
+from pipeline.play.moderation import erase_player
 from pipeline.report.pages import Report
 from pipeline.settings import NightlySettings, Settings
 from pipeline.store.store import Store
 from tests.helpers.command import ROOT
-from tests.helpers.serving import DAY, Pond, served
+from tests.helpers.serving import DAY, NOON, Pond, begin, finish, served
 
 BRIEF = {"ray": "off", "seed": "1", "tournaments": (), "nightly": NightlySettings(days=1, low_days=0)}
 
@@ -70,6 +71,18 @@ def test_a_service_and_a_night_without_the_setting_use_the_stores_own(data, outs
     assert (done := night(data)).copied["attempts"] == 1 and done.failures == [] and problems(data, 3) == ""
     assert not (data / "service.db").exists()
     assert not [file for file in data.rglob("*") if file.is_file() and b"hunter2" in file.read_bytes()]
+
+
+def test_status_sees_a_game_and_an_erasure_that_never_reached_the_store(data, night):
+    link(data)
+    with Pond(data) as pond:
+        finish(pond, "al", begin(pond, "al"))
+        gone = pond.get("/v1/players/me", pond.guest("Bo"))["player"]
+    with closing(open_database(settings(data))) as database, database.writing() as connection:
+        erase_player(connection, gone, round(1000 * NOON), DAY)
+    assert problems(data, 1) == ""
+    assert "0 attempts and 1 game" in problems(data, 3) and "1 erased player" in problems(data, 3)
+    assert night(data).failures == [] and "overdue" not in problems(data, 3)
 
 
 def test_another_database_is_refused_and_left_alone_until_it_is_accepted(data, outside, night, tmp_path):
@@ -166,6 +179,7 @@ def test_an_old_store_with_results_gets_no_empty_database(tmp_path):
     assert not (data / "service.db").exists()
 
 
+@pytest.mark.drill
 def test_the_real_service_links_and_closes_the_store(speedfrog, data, tmp_path):
     data.chmod(0o755)
     with served(data, "--database", f"sqlite:///{tmp_path}/pond.db"):
