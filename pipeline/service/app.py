@@ -2,20 +2,20 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Any
 
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
 from engine import __version__
-from pipeline.service.callers import SCHEMES, FalseClaims
+from pipeline.service.callers import FalseClaims
 from pipeline.service.context import Service
+from pipeline.service.description import REFUSALS, DescribedApp
 from pipeline.service.headers import HttpSemantics, origin_of
 from pipeline.service.interruptions import Interruptible
 from pipeline.service.limits import BodyLimit
 from pipeline.service.metrics import Measured
 from pipeline.service.page.files import add_page
-from pipeline.service.problems import MEDIA_TYPE, Problem, answer_with_problems
+from pipeline.service.problems import answer_with_problems
 from pipeline.service.routes import (
     admin,
     contests,
@@ -28,12 +28,6 @@ from pipeline.service.routes import (
     sudoku,
 )
 
-_PROBLEM = {"content": {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}}
-_REFUSALS: dict[int | str, dict[str, Any]] = {
-    "4XX": _PROBLEM | {"description": "The request is refused. `code` says why."},
-    "503": _PROBLEM | {"description": "The service cannot answer now. Send the request again."},
-}
-
 
 def create_app(service: Service) -> FastAPI:
     @asynccontextmanager
@@ -42,7 +36,7 @@ def create_app(service: Service) -> FastAPI:
         yield
         await service.stop()
 
-    app = FastAPI(
+    app = DescribedApp(
         title="Speedfrog",
         version=__version__,
         summary="Daily puzzles, solo games, rooms and Sudoku Junior.",
@@ -50,7 +44,7 @@ def create_app(service: Service) -> FastAPI:
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         strict_content_type=False,  # no cookie signs anyone in, so another site has nothing to forge
-        responses=_REFUSALS,
+        responses=REFUSALS,
         generate_unique_id_function=lambda route: route.name,
         lifespan=lifespan,
     )
@@ -72,9 +66,4 @@ def create_app(service: Service) -> FastAPI:
             allow_headers=["*"],
             expose_headers=["ETag", "Location", "Retry-After"],
         )
-    components = app.openapi()["components"]
-    components["schemas"]["Problem"] = Problem.model_json_schema()
-    event = rooms.RoomEvent.model_json_schema(ref_template="#/components/schemas/{model}")
-    components["schemas"]["RoomEvent"] = {key: value for key, value in event.items() if key != "$defs"}
-    components["securitySchemes"] = SCHEMES
     return app

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from http import HTTPStatus
 from typing import Any
 
@@ -18,6 +19,8 @@ from pipeline.errors import RunFailed
 from pipeline.play.refusals import STATUS, Refusal, unknown_token
 
 MEDIA_TYPE = "application/problem+json"
+# Pydantic puts the name of the form that it tried into an error's location.
+_FORM = re.compile(r"^(str|int|bool|constrained-\w+|[A-Z][a-z]\w+)$|\[")
 
 log = logging.getLogger(__name__)
 
@@ -89,7 +92,8 @@ def _refusal(error: Exception) -> Refusal:
             codes = {404: "not_found", 405: "method_not_allowed", 413: "too_large"}
             return Refusal(codes.get(error.status_code, "unreadable"), error.detail)
         case RequestValidationError():
-            return _invalid(error.errors()[0])
+            # Where a key may have several forms, the form that matched furthest has the most telling error.
+            return _invalid(max(error.errors(), key=lambda one: len(one["loc"])))
         case IllegalMove():
             return Refusal("illegal_move", str(error))
         case NotationError():
@@ -105,7 +109,7 @@ def _refusal(error: Exception) -> Refusal:
             return Refusal("database_away", "the database does not answer: send the request again", 5)
         case RunFailed():
             return Refusal("store_unreadable", "the stored puzzles cannot be read", 60)
-    return Refusal("internal", "the service has a fault, which its log describes")
+    return Refusal("internal", "the service failed; its log has the details")
 
 
 def _lacks_player(error: IntegrityError) -> bool:
@@ -120,5 +124,6 @@ def _invalid(error: dict[str, Any]) -> Refusal:
         return Refusal("unreadable", f"the body is not JSON: {error['ctx']['error']}")
     if isinstance(error.get("input"), bytes):
         return Refusal("unreadable", "send JSON, with the header Content-Type: application/json")
-    place = ".".join(map(str, error["loc"][1:] or error["loc"]))
+    parts = [str(part) for part in error["loc"][1:] or error["loc"]]
+    place = ".".join(parts[:1] + [part for part in parts[1:] if not _FORM.search(part)])
     return Refusal("invalid", f"{place[:80]}: {error['msg'].removeprefix('Value error, ')}")

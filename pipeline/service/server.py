@@ -128,6 +128,7 @@ def _application(settings: Settings) -> FastAPI:
     service = Service(settings, _site_key())
     judge_store(service, service.days.today())  # the first verdict imports for half a second
     app = create_app(service)
+    app.openapi()  # making it later would hold up all requests
     gc.freeze()  # a full collection would stop all requests to walk Numba's objects, for over 100 ms
     return app
 

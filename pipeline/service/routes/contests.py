@@ -73,10 +73,15 @@ class ContestPosition(BaseModel):
     log: list[ContestTurn]
 
 
+class ContestSeat(BaseModel):
+    name: str
+    bot: str | None = Field(description="Null for a person.")
+
+
 class ContestView(ContestPosition):
     id: str
     level: str
-    players: list[Contestant]
+    players: list[ContestSeat]
     to_move: int | None = Field(description="A person's seat, or null once it is over.")
     laid: list[Stone] = Field(description="The stones of the running turn so far.")
     turn: int = Field(description="How many turns and tries people have taken.")

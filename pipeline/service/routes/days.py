@@ -2,11 +2,11 @@
 
 import datetime
 from collections.abc import Awaitable, Callable
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi import Path as InPath
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from engine.speedfrog.mover import hops
 from engine.speedfrog.position import stuck
@@ -32,7 +32,7 @@ from pipeline.service.callers import (
 )
 from pipeline.service.context import service_of
 from pipeline.service.days import ServedDay
-from pipeline.service.routes.shared import Body, Listed, Pad, Paged, Path, WrittenMove, shown_entry
+from pipeline.service.routes.shared import Absent, Body, Listed, Pad, Paged, Path, WrittenMove, shown_entry
 
 T = TypeVar("T")
 
@@ -49,41 +49,58 @@ _DAY_AND_TRACK = [
 
 
 class MovesBody(Body):
-    moves: str | list[WrittenMove] = Field(
+    moves: str | Annotated[list[WrittenMove], Field(fail_fast=True)] = Field(
         default=[], description="From the start: a list, or one line of text."
     )
     id: str | None = Field(default=None, description="The puzzle that is meant. If the day has another: 409.")
 
 
 class DaySudoku(BaseModel):
-    size: int
-    level: str
+    size: Literal[4, 6]
+    level: Literal["easy", "medium", "hard"]
     givens: str
-    solution: str | None = None
+    solution: str | Absent = None
 
 
-class DayKeys(BaseModel):
-    """As in the export. A day with Sudokus only lacks the puzzle's keys; only a past day has solutions."""
+class Titles(BaseModel):
+    en: str
+    de: str
 
-    model_config = ConfigDict(extra="allow")
+
+class PuzzleKeys(BaseModel):
+    id: str | Absent = None
+    track: str | Absent = None
+    title: str | Absent = None
+    titles: Titles | Absent = None
+    family: str | Absent = None
+    themes: list[str] | Absent = None
+    difficulty: float | Absent = None
+    win_rate: float | Absent = None
+    frogs: list[Pad] | Absent = None
+    sleepers: list[Pad] | Absent = None
+    goal: Literal["point", "tip"] | Absent = None
+    goal_lock: Literal["strict", "landing"] | Absent = None
+    goal_pads: list[Pad] | Absent = None
+    par: int | Absent = None
+    computer_moves: int | Absent = None
+    solution: list[Path] | Absent = None
+    computer_solution: list[Path] | Absent = None
+
+
+class DaySudokus(BaseModel):
+    date: datetime.date
+    sudokus: list[DaySudoku]
+
+
+class DayKeys(PuzzleKeys, DaySudokus):
+    """A day as in the export. A day with only Sudokus lacks the puzzle's keys. A past day has solutions."""
 
     format: int
-    date: datetime.date
     open: bool = Field(description="Whether its list still takes entries.")
     next_at: datetime.datetime = Field(description="When the next day begins.")
-    sudokus: list[DaySudoku]
-    id: str | None = None
-    track: str | None = None
-    title: str | None = None
-    frogs: list[Pad] = []
-    sleepers: list[Pad] = []
-    goal: str | None = None
-    goal_lock: str | None = None
-    goal_pads: list[Pad] = []
-    par: int | None = None
-    computer_moves: int | None = None
-    solution: list[Path] | None = None
-    computer_solution: list[Path] | None = None
+    damaged: list[str] | Absent = Field(
+        default=None, description="The parts that cannot be read just now, such as `sudokus`."
+    )
 
 
 class DayIndex(BaseModel):
@@ -177,6 +194,8 @@ class DayList(BaseModel):
 
 
 class DayStats(BaseModel):
+    date: datetime.date
+    id: str
     players: int
     histogram: dict[int, int] = Field(description="How many players have each count of moves as their best.")
     beat_computer: int
@@ -264,7 +283,17 @@ async def ranking(request: Request, day: When, paging: Paged, player: AnyCaller,
 async def stats(request: Request, day: When, track: Track = None) -> Any:
     """How the players on the day's list did."""
     found, key, _ = await _puzzle(request, day, track)
-    return day_stats(found.keys, await service_of(request).read(day_lists.histogram, key))
+    histogram = await service_of(request).read(day_lists.histogram, key)
+    return {"date": key.date, "id": key.puzzle} | day_stats(found.keys, histogram)
+
+
+@router.get("/days/{day}/sudokus", response_model=DaySudokus, response_model_exclude_unset=True)
+async def day_sudokus(request: Request, day: When) -> Any:
+    """A day's Sudokus alone. They come even while the day's frog puzzle cannot be read."""
+    keys = (await service_of(request).days.day(day, None, partial=True)).keys
+    if "sudokus" in keys.get("damaged", ()):
+        raise Refusal("store_unreadable", "the stored Sudokus cannot be read", 60)
+    return keys
 
 
 @router.post("/days/{day}/hint", response_model=PuzzleHint, openapi_extra=NEEDS_PLAYER)

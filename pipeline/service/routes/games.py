@@ -7,17 +7,24 @@ from itertools import product
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Request
-from pydantic import BaseModel, Field, StrictBool, StrictInt
+from pydantic import BaseModel, Field, StrictInt
 
 from engine.errors import BadInput
 from engine.speedfrog.bots.levels import BOTS
-from engine.speedfrog.rules import CHOICES, MAX_ROUNDS, SEATING, WARNING_ROUND, Rules
+from engine.speedfrog.rules import MAX_ROUNDS, WARNING_ROUND, Rules
 from engine.speedfrog.scoring import UNDO_COST
 from pipeline.games.plugin import Json
 from pipeline.games.speedfrog.rules import speedfrog_rules
 from pipeline.play.solo import solo_view
 from pipeline.service.callers import NEEDS_PLAYER, Caller
 from pipeline.service.context import service_of
+from pipeline.service.routes.rule_sets import (
+    SPEEDFROG_CHOICES,
+    AllRules,
+    GamePosition,
+    RuleChoices,
+    SomeRules,
+)
 from pipeline.service.routes.shared import Body, IdempotencyKey, Pad, Paged, Path, WrittenMove
 
 router = APIRouter(prefix="/v1", tags=["solo games"])
@@ -26,7 +33,7 @@ TurnSeen = Annotated[StrictInt, Field(description="The game's `turn` as last see
 
 
 class NewGameBody(Body):
-    rules: dict[str, StrictBool | StrictInt | str] = Field(
+    rules: SomeRules = Field(
         default={},
         description="Those that differ from the defaults. /v1/rules has the choices.",
         examples=[{}],
@@ -66,7 +73,7 @@ class GameOutcome(BaseModel):
 
 class GameSummary(BaseModel):
     id: str
-    rules: dict[str, bool | int | str]
+    rules: AllRules
     bots: list[str | None] = Field(description="By clan, with null for the player's.")
     seat: int
     turn: int = Field(description="The turns so far, of all clans.")
@@ -75,15 +82,6 @@ class GameSummary(BaseModel):
     hints: int
     begun: datetime.datetime
     outcome: GameOutcome | None = Field(description="Null while the game runs.")
-
-
-class GamePosition(BaseModel):
-    """With the rules beside these keys, as `speedfrog moves` and `speedfrog hint` read it."""
-
-    model_config = {"extra": "allow"}
-
-    clans: list[list[Pad]]
-    to_move: int
 
 
 class ClanSide(BaseModel):
@@ -129,9 +127,9 @@ class BotLine(BaseModel):
 
 
 class RuleBook(BaseModel):
-    choices: dict[str, list[bool | int | str]]
-    defaults: dict[str, bool | int | str]
-    rule_sets: list[dict[str, bool | int | str]] = Field(
+    choices: RuleChoices
+    defaults: AllRules
+    rule_sets: list[SomeRules] = Field(
         description="The allowed mixes of `clans`, `frogs`, `goal` and `pairs`. Other rules mix freely."
     )
     bots: list[BotLine]
@@ -188,12 +186,7 @@ async def rule_book() -> Any:
 
 
 def _rule_book() -> Json:
-    choices: Json = {
-        "clans": [n for n in SEATING if n > 1],
-        "frogs": [10, 6],
-        "pairs": [False, True],
-        **CHOICES,
-    }
+    choices = SPEEDFROG_CHOICES
     bound, rule_sets = ("clans", "frogs", "goal", "pairs"), []
     for values in product(*(choices[rule] for rule in bound)):
         with suppress(BadInput):

@@ -9,10 +9,14 @@ from pydantic_core import to_json
 
 from pipeline.play import history, moderation, players
 from pipeline.play.refusals import Refusal, unknown_token
+from pipeline.play.room import Kind
 from pipeline.service.callers import NEEDS_PLAYER, Caller, count_signup
 from pipeline.service.context import Service, service_of
 from pipeline.service.limits import network_of
 from pipeline.service.routes.contests import Stone
+from pipeline.service.routes.games import GameOutcome
+from pipeline.service.routes.rooms import RoomEvent
+from pipeline.service.routes.rule_sets import RoomRules
 from pipeline.service.routes.shared import Body, Name, Path
 
 router = APIRouter(prefix="/v1", tags=["players"])
@@ -69,10 +73,13 @@ class Profile(BaseModel):
     statistics: PlayerStatistics
 
 
-class ExportedAttempt(BaseModel):
+class ExportedDay(BaseModel):
     date: datetime.date
     track: str | None
     id: str
+
+
+class ExportedAttempt(ExportedDay):
     moves: int
     attempt: str
     assisted: bool
@@ -80,21 +87,39 @@ class ExportedAttempt(BaseModel):
     received: datetime.datetime
 
 
+class ExportedPractice(BaseModel):
+    id: str
+    moves: int | None
+    assisted: bool
+    played: datetime.datetime
+
+
 class ExportedGame(BaseModel):
     id: str
-    kind: str
+    kind: Kind
     game: str
+    rules: RoomRules
+    names: list[str] | None = Field(description="Those of a contest at one screen.")
     seat: int | None
     begun: datetime.datetime
+    outcome: GameOutcome | None
     moves: list[Path | list[Stone]]
+    events: list[RoomEvent]
+
+
+class ExportedTotal(GameFigures):
+    game: str
+    date: datetime.date | None
+    against: str | None
 
 
 class PlayerExport(Profile):
-    """It also has `assisted_days`, `practice` and `totals`, and each game its rules, events and outcome."""
-
     hidden: bool
     attempts: list[ExportedAttempt]
+    assisted_days: list[ExportedDay]
+    practice: list[ExportedPractice]
     games: list[ExportedGame]
+    totals: list[ExportedTotal]
 
 
 class PublicSettings(BaseModel):

@@ -26,18 +26,21 @@ from pipeline.service.callers import (
 from pipeline.service.context import service_of
 from pipeline.service.limits import network_of
 from pipeline.service.routes.contests import ContestPosition, Stone, Stones, stones_of
-from pipeline.service.routes.games import ClanSide, GameOutcome, GamePosition, TurnSeen
-from pipeline.service.routes.shared import Body, IdempotencyKey, Pad, Paged, Path, WrittenMove
+from pipeline.service.routes.games import ClanSide, GameOutcome, TurnSeen
+from pipeline.service.routes.rule_sets import GamePosition, RoomRules
+from pipeline.service.routes.shared import Absent, Body, IdempotencyKey, Pad, Paged, Path, WrittenMove
 
 router = APIRouter(prefix="/v1/rooms", tags=["rooms"])
 
 _WEEK = 7 * 86_400
+_DATA = {"contentMediaType": "application/json", "contentSchema": {"$ref": "#/components/schemas/RoomEvent"}}
+_EVENT = {"type": "object", "properties": {"id": {"type": "string"}, "data": {"type": "string"} | _DATA}}
 _After = Annotated[int | None, Field(ge=0, le=10**9)]
 
 
 class NewRoomBody(Body):
     game: str = Field(default="speedfrog", description="`speedfrog` or `sudoku`.")
-    rules: dict[str, StrictBool | StrictInt | str] = Field(
+    rules: RoomRules = Field(
         default={}, description="Those that differ from the game's defaults.", examples=[{}]
     )
     seats: list[str] | None = Field(
@@ -79,7 +82,7 @@ class SeatView(BaseModel):
 class RoomSummary(BaseModel):
     id: str
     game: str
-    rules: dict[str, bool | int | str]
+    rules: RoomRules
     thinking_time: int
     tempo: Tempo
     public: bool
@@ -110,9 +113,9 @@ class RoomView(RoomSummary):
     clans: list[ClanSide] = []
     hops: list[int] = []
     stuck: list[Pad] = []
-    max_rounds: int | None = None
-    warning_round: int | None = None
-    warning: bool = False
+    max_rounds: int | Absent = None
+    warning_round: int | Absent = None
+    warning: bool | Absent = None
 
 
 class RoomList(BaseModel):
@@ -123,11 +126,12 @@ class RoomEvent(BaseModel):
     """The data of a server-sent event. Its `id` is the room's `version` after it."""
 
     type: EventType
-    seat: int | None = None
-    move: Path | list[Stone] | None = None
-    reason: Departure | None = None
-    bots: list[str | None] | None = None
-    identities: list[str] | None = None
+    seat: int | Absent = None
+    move: Path | list[Stone] | Absent = None
+    reason: Departure | Absent = None
+    bots: list[str | None] | Absent = None
+    identities: list[str] | Absent = None
+    turns: int | Absent = Field(default=None, description="How many an undo took back, in a solo game.")
     outcome: GameOutcome | None = None
 
 
@@ -205,7 +209,7 @@ async def rematch(request: Request, player: Caller, id: str) -> Response:
     "/{id}/events",
     response_class=Response,
     responses={
-        200: {"content": {"text/event-stream": {"schema": {"type": "string"}}}},
+        200: {"content": {"text/event-stream": {"itemSchema": _EVENT}}},
         204: {"description": "The game is over, and the client has every event."},
     },
     dependencies=[Depends(count_anonymous)],

@@ -13,6 +13,7 @@ from schemathesis.specs.openapi import checks
 
 from pipeline.games.speedfrog.tables import PUZZLES
 from pipeline.store.store import Store
+from tests.helpers.rooms import open_room, send
 from tests.helpers.serving import DAY, as_site, begin, finish, other_puzzle
 
 EXAMPLES = int(os.environ.get("SCHEMATHESIS_EXAMPLES", "6"))  # for each route and mode
@@ -28,13 +29,20 @@ def test_no_request_gets_a_500_or_an_answer_off_the_schema(pond):
     with Store(pond.data).writing("test") as writer:  # hints on this one take no time
         writer.replace(PUZZLES, [other_puzzle(day) for day in (DAY, DAY - timedelta(1))], ["date"])
     pond.post("/v1/days/today/attempts", "al", moves="14-6")
-    finish(pond, "al", begin(pond, "al"))
+    finished = finish(pond, "al", begin(pond, "al"))
+    room, over = open_room(pond, "al", "bo"), open_room(pond, "al", "bo")
+    for who in ("al", "bo"):
+        send(pond, who, over, "leave")
+    contest = open_room(pond, "al", "bo", game="sudoku")
     known = {
         "/v1/days": [{"day": day} for day in ("today", "2027-03-26", str(DAY))],
-        "/v1/games": [{"id": begin(pond, "al")["id"]}],
+        "/v1/games": [{"id": begin(pond, "al")["id"]}, {"id": finished["id"]}],
         "/v1/sudoku": [{"id": pond.post("/v1/sudoku/contests", "al", 201)["id"]}],
+        "/v1/rooms": [{"id": one["id"]} for one in (room, contest, over)],
+        "/v1/rooms/{id}/events": [{"id": over["id"]}],  # the stream of a running game never ends
+        "/v1/admin": [{"player": pond.get("/v1/players/me", "cy")["player"]}],
     }
-    schema = schemathesis.openapi.from_dict(pond.get("/openapi.json"))
+    schema = schemathesis.openapi.from_dict(closed(pond.get("/openapi.json")))
     operations = sorted(
         (result.ok() for result in schema.get_all_operations()), key=lambda one: one.method == "delete"
     )
@@ -45,6 +53,13 @@ def test_no_request_gets_a_500_or_an_answer_off_the_schema(pond):
         fuzz(pond, operation, GenerationMode.POSITIVE, known)
 
 
+def closed(document):
+    """In this copy, an answer may have no key that its schema leaves out."""
+    for schema in document["components"]["schemas"].values():
+        schema.setdefault("additionalProperties", False)
+    return document
+
+
 def fuzz(pond, operation, mode, known):
     sent = []
 
@@ -53,7 +68,7 @@ def fuzz(pond, operation, mode, known):
     def ask(case):
         # Made-up ids and days all end in 404, so most requests get real ones.
         if case.path_parameters and len(sent) % 4 != 3:
-            real = known["/".join(case.path.split("/")[:3])]
+            real = known.get(case.path) or known["/".join(case.path.split("/")[:3])]
             case.path_parameters = real[len(sent) % len(real)]
         keys = case.as_transport_kwargs(base_url="http://testserver", headers=as_site("al"))
         body = {"json": keys["json"]} if "json" in keys else {"content": keys.get("data") or None}

@@ -75,3 +75,12 @@ def test_while_the_data_is_away_a_solution_gets_503(start, tmp_path, part, mount
     assert (health["status"], health["store"]["ok"]) == ("degraded", False)
     (tmp_path / "away").rename(gone)
     assert pond.solve("bo")["rank"] == 1
+
+
+def test_a_damaged_frog_puzzle_costs_no_sudoku(start):
+    pond = start()
+    sudokus = pond.get("/v1/days/today")["sudokus"]
+    cut(pond.data / "puzzles/2027.parquet")
+    assert pond.get("/v1/days/today/sudokus") == {"date": str(DAY), "sudokus": sudokus}
+    pond.get("/v1/days/today", status="store_unreadable")
+    pond.get("/v1/days/tomorrow/sudokus", status="no_puzzle")
