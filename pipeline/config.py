@@ -25,7 +25,8 @@ def load_settings(file: Path | None = None, **flags: Any) -> Settings:
             settings = validate(Settings, values)
             for number, tournament in enumerate(settings.tournaments, start=1):
                 with located(f"tournaments[{number}]"):
-                    make_game(tournament.game, tournament.rules)  # so that a misspelt rule is found at once
+                    for variant in tournament.variants():
+                        make_game(variant.game, variant.rules)  # so that a misspelt rule is found at once
     given = validate(Settings, {key: value for key, value in flags.items() if value is not None})
     return settings.model_copy(update={key: getattr(given, key) for key in given.model_fields_set})
 

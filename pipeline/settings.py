@@ -120,6 +120,8 @@ class TournamentSettings(MatchSettings):
     # Of a ladder, which has them in place of `openings`:
     budget: float | None = Field(default=None, gt=0, le=MAX_BUDGET)
     precision: float | None = Field(default=None, ge=0, le=10_000)
+    # Changes to the rules, of which each night takes the next.
+    rotation: tuple[dict[str, Any], ...] = Field(default=(), max_length=100)
 
     @model_validator(mode="after")
     def _fits_the_schedule(self) -> Self:
@@ -130,6 +132,16 @@ class TournamentSettings(MatchSettings):
         if self.schedule == "ladder" and "openings" in self.model_fields_set:
             raise BadInput("a ladder has no number of openings: give it a budget in seconds")
         return self
+
+    def variants(self) -> list[Self]:
+        """The tournament under each rule set of its rotation, or else just itself."""
+        changes = [{plain_name(rule): v for rule, v in each.items()} for each in self.rotation] or [{}]
+        return [self.model_copy(update={"rules": self.rules | each, "rotation": ()}) for each in changes]
+
+    def on(self, day: date) -> Self:
+        """The variant that the night of this date plays."""
+        variants = self.variants()
+        return variants[day.toordinal() % len(variants)]
 
     @property
     def seconds(self) -> float:
@@ -197,12 +209,17 @@ def _seed_text(seed: Any) -> Any:
     return str(seed) if type(seed) is int else seed
 
 
+_LEVELS = tuple(f"level{number}" for number in range(1, 11))
 DEFAULT_TOURNAMENTS = (
     TournamentSettings(
-        name="nightly",
-        bots=("greedy", "easy", "medium", *(f"level{number}" for number in range(1, 11))),
+        name="nightly", bots=("greedy", "easy", "medium", *_LEVELS), schedule="ladder", budget=180
+    ),
+    TournamentSettings(
+        name="crowds",
+        bots=("greedy", *_LEVELS),
         schedule="ladder",
-        budget=200,
+        budget=20,
+        rotation=({"clans": 3}, {"clans": 4}, {"clans": 6}),
     ),
     TournamentSettings(
         name="sudoku", game="sudoku", bots=("greedy", "easy", "medium", "strong"), openings=20
@@ -257,7 +274,7 @@ class Settings(_Section):
         """The user's flags, over the `configured` tournament if there is one."""
         base: dict[str, Any] = {"name": name}
         if known := self.configured(name):
-            base = known.model_dump(exclude_unset=True)
+            base = known.variants()[0].model_dump(exclude_unset=True)
         if "schedule" in flags:  # it brings its own measure of length
             ladder = plain_name(flags["schedule"]) == "ladder"
             dropped = ["openings"] if ladder else ["budget", "precision"]

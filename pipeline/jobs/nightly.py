@@ -109,7 +109,7 @@ def _take_steps(writer: Writer, executor: Executor, settings: Settings, night: N
             night.copied = _copy_results(writer, settings, max(day, settings.day()))
     with _step(night, "erasures"):  # restored files may hold erased players again
         apply_erasures(writer)
-    for tournament in settings.tournaments:
+    for tournament in (each.on(day) for each in settings.tournaments):
         with _step(night, f"tournament {tournament.name}"):
             plan = prepared(plan_tournament(tournament, settings.seed, f"{tournament.name}-{day}"))
             with writer.claim(claim_of(plan)):
@@ -138,7 +138,7 @@ def _warm_ups(settings: Settings) -> list[WarmUp]:
 def _warm_up_tournaments(settings: Settings, game: str) -> None:
     for tournament in settings.tournaments:
         if tournament.game == game:
-            plan_tournament(tournament, settings.seed).warm_up()
+            plan_tournament(tournament.variants()[0], settings.seed).warm_up()
 
 
 def _copy_results(writer: Writer, settings: Settings, today: date) -> dict[str, int]:

@@ -66,6 +66,7 @@ class Pool:
     end_reasons: dict[str, int] = field(default_factory=dict)
     blocked_games: int = 0  # in which a clan was left too few goal pads
     faults: dict[tuple[str, str], int] = field(default_factory=dict)  # by identity and kind
+    names: dict[str, set[str]] = field(default_factory=dict)  # by identity: all that it has played under
 
     @property
     def labels(self) -> dict[str, str]:
@@ -224,6 +225,7 @@ class _Tally:
             plain,
             standings=rows,
             game=self.game,
+            names=self.names,
             seats=[advantage(results, elos, np.full(len(places), side)) for side in range(places.shape[1])],
             starter=advantage(results, elos, starters),
             end_reasons=dict(sorted(self.end_reasons.items())),

@@ -13,7 +13,7 @@ from pipeline.rating.pools import Pool, rate_pools
 from pipeline.report.comparisons import view_tests
 from pipeline.report.frame import render_page
 from pipeline.report.games import pick_games
-from pipeline.report.ratings import view_pools
+from pipeline.report.ratings import side_by_side, view_pools
 from pipeline.settings import Settings
 from pipeline.store.folders import close_to_others, held, publish_text
 from pipeline.store.reader import Reader
@@ -79,9 +79,11 @@ def _texts(
 def _contents(reader: Reader, pools: Sequence[Pool], today: date, centre: date) -> dict[str, Any]:
     tournaments = reader.read(TOURNAMENTS, ["date", "tournament", "pool"]).drop_null().sort_by("date")
     played = tournaments.to_pylist()
+    views = view_pools(reader, pools, {row["pool"]: row["date"] for row in played})
     return {
         "pools": pools,
-        "views": view_pools(reader, pools, {row["pool"]: row["date"] for row in played}),
+        "views": views,
+        "side_by_side": side_by_side(views),
         "tests": view_tests(reader),
         "picks": pick_games(reader, pools, {row["tournament"]: row["date"] for row in played}),
         "dailies": {one.table.name: page for one in dailies() if (page := one.page(reader, today, centre))},

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
-from statistics import median
+from statistics import mean, median
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +31,15 @@ class PoolView(NamedTuple):
     history: Markup | None
     can_block: bool
     was_bounded: bool  # whether its history has a night that gave only a bound
+    by_name: dict[str, Standing]  # for each name, the newest bot that has played under it
+
+
+class SideBySide(NamedTuple):
+    """The pools of one game, and the names of the bots that are rated in several of them, best first."""
+
+    game: str
+    views: list[PoolView]
+    bots: list[str]
 
 
 def view_pools(reader: Reader, pools: Sequence[Pool], played: dict[str, date]) -> list[PoolView]:
@@ -42,16 +51,43 @@ def view_pools(reader: Reader, pools: Sequence[Pool], played: dict[str, date]) -
     for place, pool in enumerate(map(with_shown_names, charted + recent[MAX_CHARTED:])):
         with reader.trying(f"The pool {pool.name}"):
             best, now, nights, bounded = pool.standings[:MAX_BOTS], None, None, False
+            own = ratings[ratings["pool"] == pool.name]
             if place < MAX_CHARTED:
                 linked = [row for row in best if not row.group]  # the others are on no scale with these
                 now = charts.ratings(linked, pool.labels, pool.anchor)
-                past = on_one_scale(ratings[ratings["pool"] == pool.name], pool)
+                past = on_one_scale(own, pool)
                 nights, bounded = (
                     _history(past[_with_the_anchor(past, pool)], linked),
                     bool(past["bound"].notna().any()),
                 )
-            views.append(PoolView(pool, best, now, nights, plugin(pool.game).can_block, bounded))
+            can_block = plugin(pool.game).can_block
+            views.append(PoolView(pool, best, now, nights, can_block, bounded, _by_name(pool, own)))
     return views
+
+
+def side_by_side(views: Sequence[PoolView]) -> list[SideBySide]:
+    """A table for each game that has bots in more than one of its recent pools."""
+    tables = []
+    for game in dict.fromkeys(view.pool.game for view in views):
+        own = [view for view in views[:MAX_CHARTED] if view.pool.game == game]
+        own.sort(key=lambda view: view.pool.name)
+        elos: dict[str, list[float]] = {}
+        for view in own:
+            for name, row in view.by_name.items():
+                elos.setdefault(name, []).append(row.elo)
+        bots = sorted(
+            (name for name in elos if len(elos[name]) > 1), key=lambda name: (-mean(elos[name]), name)
+        )
+        if bots := bots[:MAX_BOTS]:
+            tables.append(SideBySide(game, [view for view in own if view.by_name.keys() & bots], bots))
+    return tables
+
+
+def _by_name(pool: Pool, ratings: pd.DataFrame) -> dict[str, Standing]:
+    """Bots that never met the anchor are left out, since their ratings are on another scale."""
+    since = ratings.groupby("identity")["date"].min().to_dict()
+    oldest_first = sorted(pool.standings, key=lambda row: since.get(row.identity, date.max))
+    return {name: row for row in oldest_first if not row.group for name in pool.names[row.identity]}
 
 
 def on_one_scale(ratings: pd.DataFrame, pool: Pool) -> pd.DataFrame:
