@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Addresses, such as #/puzzle?day=2027-03-01. They follow the #, so the server knows only one page.
 
 /** A query string of those parameters that have a value. */
@@ -13,9 +14,14 @@ export function where() {
   return { screen: screen || "puzzle", parameters: Object.fromEntries(new URLSearchParams(rest)) };
 }
 
+/** The next screen opens at once, so that a second tap finds nothing of this one. */
 export function go(screen, parameters, { replace = false } = {}) {
-  location[replace ? "replace" : "assign"](link(screen, parameters));
+  history[replace ? "replaceState" : "pushState"](null, "", link(screen, parameters));
+  reopen();
 }
+
+/** The whole address, for someone else to open. */
+export const fullLink = (screen, parameters) => new URL(link(screen, parameters), location.href).href;
 
 /** Build the screen anew. Nothing is lost, since every screen saves what the player has done. */
 export const reopen = () => dispatchEvent(new HashChangeEvent("hashchange"));

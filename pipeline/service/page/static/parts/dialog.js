@@ -1,30 +1,41 @@
-// Asking before something that cannot be taken back.
+// @ts-nocheck
+// Dialogs, such as the question before something that cannot be taken back.
 
 import { t } from "../texts/texts.js";
 import { h } from "./dom.js";
-import { stillHere } from "./lifetime.js";
+import { screenSignal, stillHere } from "./lifetime.js";
 
-/** Whether the player says `yes`. */
-export function agrees(question, explanation, yes) {
+/** Show a dialog until it is closed, and give the `value` of the button that closed it. */
+export function openDialog(title, content, buttons, kind = "") {
   const dialog = h(
     "dialog.card",
-    { "aria-labelledby": "question", "aria-describedby": "explanation" },
-    h("h2", { id: "question" }, question),
-    h("p", { id: "explanation" }, explanation),
-    h(
-      "div.row",
-      h("button.button", { autofocus: true, onclick: () => dialog.close() }, t("cancel")),
-      h("button.button.main", { onclick: () => dialog.close("yes") }, yes),
-    ),
+    { class: kind, "aria-labelledby": "question" },
+    h("h2", { id: "question" }, title),
+    content,
+    h("div.row", buttons),
   );
-  document.querySelector("main").append(dialog);
+  document.body.append(dialog);
   dialog.showModal();
+  screenSignal().addEventListener("abort", () => dialog.close());
   return stillHere(
     new Promise((resolve) => {
       dialog.addEventListener("close", () => {
         dialog.remove();
-        resolve(dialog.returnValue === "yes");
+        resolve(dialog.returnValue);
       });
     }),
   );
+}
+
+export const closingButton = (label, attributes = {}) =>
+  h(
+    "button.button",
+    { ...attributes, onclick: ({ currentTarget: own }) => own.closest("dialog").close(own.value) },
+    label,
+  );
+
+/** Whether the player says `yes`. */
+export async function agrees(question, explanation, yes, no = t("cancel")) {
+  const buttons = [closingButton(no, { autofocus: true }), closingButton(yes, { class: "main", value: "yes" })];
+  return (await openDialog(question, h("p", explanation), buttons)) === "yes";
 }

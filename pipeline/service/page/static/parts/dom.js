@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Making elements. A string only ever becomes a text node, so a player's name cannot become markup.
 
 const SVG = "http://www.w3.org/2000/svg";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The keyboard's shortcuts.
 
 import { listen } from "./lifetime.js";

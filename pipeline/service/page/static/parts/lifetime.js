@@ -1,3 +1,4 @@
+// @ts-nocheck
 // A screen's requests, waits and listeners end when the next screen opens.
 
 let screen = new AbortController();
@@ -12,9 +13,11 @@ export const screenSignal = () => screen.signal;
 /** Await a promise, but throw an AbortError if the player has left meanwhile. */
 export async function stillHere(promise) {
   const { signal } = screen;
-  const value = await promise;
-  signal.throwIfAborted();
-  return value;
+  try {
+    return await promise;
+  } finally {
+    signal.throwIfAborted();
+  }
 }
 
 export const pause = (milliseconds) => stillHere(new Promise((resolve) => setTimeout(resolve, milliseconds)));
@@ -26,4 +29,10 @@ export function listen(target, type, listener) {
 export function every(milliseconds, tick) {
   const timer = setInterval(tick, milliseconds);
   screen.signal.addEventListener("abort", () => clearInterval(timer));
+}
+
+/** Hear when the player comes back from another tab or app, or the device from sleep or from being offline. */
+export function onWaking(listener) {
+  listen(document, "visibilitychange", () => document.hidden || listener());
+  listen(window, "online", listener);
 }

@@ -1,23 +1,48 @@
+// @ts-nocheck
 // The small parts that several screens are made of.
 
 import { frogShape } from "../pond/frog.js";
 import { fill, h, s } from "./dom.js";
 import { icon } from "./icons.js";
 
-export const button = (picture, label, onclick, kind = "") =>
-  h("button.button", { type: "button", class: kind, onclick }, picture && icon(picture), h("span", label));
+/** While the work that a press began is under way, further presses do nothing. */
+export function button(picture, label, action, kind = "") {
+  async function onclick() {
+    if (element.hasAttribute("aria-busy")) return;
+    element.setAttribute("aria-busy", true);
+    try {
+      await action();
+    } finally {
+      element.removeAttribute("aria-busy");
+    }
+  }
+  const element = h(
+    "button.button",
+    { type: "button", class: kind, onclick },
+    picture && icon(picture),
+    h("span", label),
+  );
+  return element;
+}
+
+export const linkButton = (picture, label, href, kind = "") =>
+  h("a.button", { href, class: kind }, picture && icon(picture), h("span", label));
 
 /** A disabled button would drop the keyboard's focus, so this one only looks it, and ignores clicks. */
 export function enable(element, enabled) {
   element.setAttribute("aria-disabled", !enabled);
 }
-addEventListener(
-  "click",
-  (event) => {
-    if (event.target.closest("button[aria-disabled=true]")) event.stopPropagation();
-  },
-  { capture: true },
-);
+
+/** A form whose one button begins a game. It stays pressed until the service has answered. */
+export function startForm(label, start, ...fields) {
+  const submit = h("button.button.main.large", label);
+  async function onsubmit(event) {
+    event.preventDefault();
+    submit.disabled = true;
+    await start().finally(() => (submit.disabled = false));
+  }
+  return h("form.card", { onsubmit }, fields, submit);
+}
 
 export const frogPicture = (clan = 0) =>
   s("svg.picture", { viewBox: "-21 -19 42 42", "aria-hidden": "true" }, frogShape(clan));

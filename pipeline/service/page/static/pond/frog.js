@@ -1,3 +1,4 @@
+// @ts-nocheck
 // A clan's frog. Each rival clan wears a badge of its own shape, so that colour is never the only difference.
 
 import { s } from "../parts/dom.js";

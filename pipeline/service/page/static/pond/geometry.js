@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Where things are drawn. The pads' places come from GET /v1/board.
 
 const SPACING = Number(document.getElementById("lilies").dataset.spacing); // that of the shared shapes

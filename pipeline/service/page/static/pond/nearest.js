@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Finding a pad's element by its place on the screen, however the pond is turned or magnified.
 
 export function middleOf(element) {

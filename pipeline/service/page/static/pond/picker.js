@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Choosing a move with mouse, finger or keys, from those that the service has offered.
 
 import { fill, s } from "../parts/dom.js";

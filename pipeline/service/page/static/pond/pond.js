@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The pond as a picture: pads, frogs, ways and hops. Its shapes are the report's, which the page's frame holds.
 
 import { fill, s } from "../parts/dom.js";
@@ -11,7 +12,7 @@ const BOTTOM = 3; // the point of the star that is at the bottom unless the pond
 const [WIDTH, HEIGHT] = [552, 652];
 const NEAREST = 2; // the largest magnification
 const MARGIN = 46; // around the pads that the view draws near to
-const HOP = 240; // milliseconds
+export const HOP = 240; // milliseconds
 
 const sideways = matchMedia("(orientation: landscape) and (max-height: 520px)"); // as in page.css
 
@@ -22,7 +23,7 @@ export class Pond {
   constructor(board, { home = BOTTOM, goalPoint, goalPads, sleepers = [] }) {
     this.geometry = new Geometry(board);
     this.home = home;
-    this.layers = { traces: s("g"), frogs: s("g"), way: s("g"), marks: s("g") };
+    this.layers = { sleepers: s("g"), traces: s("g"), frogs: s("g"), way: s("g"), marks: s("g") };
     this.world = s(
       "g.world",
       s("use", { href: "#pond" }),
@@ -31,18 +32,11 @@ export class Pond {
         goalPads.map((pad) => s("use", { href: `#lily-${pad}` })),
       ),
       s("use.blossom", { href: "#blossom", transform: `translate(${this.geometry.beyondTip(goalPoint)})` }),
-      sleepers.map((pad) =>
-        this.on(
-          pad,
-          "g",
-          { role: "img", "aria-label": t("pond.sleeper", this.spoken(pad)) },
-          s("use", { href: "#sleeper" }),
-        ),
-      ),
       Object.values(this.layers),
     );
     this.camera = s("g.camera", this.world);
     this.element = s("svg.pond", { role: "application", "aria-label": t("pond.label"), tabindex: -1 }, this.camera);
+    this.setSleepers(sleepers);
     this.#turn();
     listen(sideways, "change", () => this.#turn());
     listen(window, "resize", () => this.drawNear(this.#near));
@@ -60,6 +54,14 @@ export class Pond {
     const [[x, y], all] = [seen(pad), this.geometry.board.pads.map((other) => seen(other.pad))];
     const rows = new Set(all.filter((place) => place[1] >= y).map((place) => place[1]));
     return { row: rows.size, place: all.filter((place) => place[1] === y && place[0] <= x).length };
+  }
+
+  setSleepers(pads) {
+    const label = (pad) => ({ role: "img", "aria-label": t("pond.sleeper", this.spoken(pad)) });
+    fill(
+      this.layers.sleepers,
+      pads.map((pad) => this.on(pad, "g", label(pad), s("use", { href: "#sleeper" }))),
+    );
   }
 
   /** The pads of each clan, the player's first. */
@@ -90,7 +92,7 @@ export class Pond {
     this.#frogs.set(path.at(-1), frog);
     frog.setAttribute("transform", `translate(${this.geometry.place(path.at(-1))})`);
     frog.dataset.pad = path.at(-1);
-    if (isCalm()) return;
+    if (isCalm() || document.hidden) return;
     this.layers.frogs.append(frog); // above those that it jumps over
     const frames = path.slice(1).flatMap((pad, n) =>
       [0, 0.07, 0.25, 0.5, 0.75, 0.93, 1].map((share) => {
@@ -103,7 +105,7 @@ export class Pond {
 
   /** The player's frogs jump for joy, one after another. */
   async cheer() {
-    if (isCalm()) return;
+    if (isCalm() || document.hidden) return;
     const frogs = [...this.layers.frogs.querySelectorAll(".clan-0")];
     const frames = { transform: ["none", "translateY(-14px) scale(1.2)", "none"], easing: "ease-in-out" };
     await stillHere(

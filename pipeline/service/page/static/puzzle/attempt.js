@@ -1,32 +1,40 @@
-// A player's attempt at one puzzle, saved with every change so that a reload keeps it.
+// A player's attempt at one puzzle. It is read from storage each time, since another tab may have changed it.
 
 import { load, save } from "../parts/saved.js";
 
-const keyOf = (date, track) => `attempt.${date}.${track ?? ""}`;
-
-/** The fewest moves in which this browser has solved a day, if it has. */
-export const fewestMoves = (date, track) => load(keyOf(date, track))?.fewest;
+/**
+ * @typedef {object} SavedAttempt
+ * @property {number[][]} moves
+ * @property {number | null} fewest The fewest moves in which this browser has solved the puzzle.
+ * @property {boolean} helped Whether the player has seen a hint, a review or a solution.
+ * @property {boolean} solvedWithHelp Whether they had when they last solved it.
+ * @property {{ code: string } | null} refused Why the server has refused the last solution, if it has.
+ */
 
 export class Attempt {
-  moves = [];
-  fewest = null;
-  unsent = null; // the best solution that the service has not stored yet
-
-  constructor({ date, track, id }) {
-    const saved = load(keyOf(date, track));
-    Object.assign(this, saved?.id === id && saved, { date, track, id });
+  /**
+   * @param {string} key
+   * @param {string} id The puzzle's. What is saved for another one, which an editor has replaced, is ignored.
+   */
+  constructor(key, id) {
+    this.key = key;
+    this.id = id;
   }
 
+  /** @returns {SavedAttempt} */
+  get saved() {
+    const saved = load(this.key);
+    const fresh = { moves: [], fewest: null, helped: false, solvedWithHelp: false, refused: null };
+    return { ...fresh, ...(saved?.id === this.id && saved) };
+  }
+
+  /** @param {Partial<SavedAttempt>} values */
   change(values) {
-    Object.assign(this, values);
-    save(keyOf(this.date, this.track), this);
+    save(this.key, { ...this.saved, ...values, id: this.id });
   }
 
   noteSolved() {
-    const { moves, fewest, unsent } = this;
-    this.change({
-      fewest: Math.min(fewest ?? Infinity, moves.length),
-      unsent: unsent?.length <= moves.length ? unsent : moves,
-    });
+    const { moves, fewest, helped } = this.saved;
+    this.change({ fewest: Math.min(fewest ?? Infinity, moves.length), solvedWithHelp: helped, refused: null });
   }
 }

@@ -1,44 +1,38 @@
-// The daily puzzle. The service says which moves may follow and when it is solved; this only draws and asks.
+// @ts-nocheck
+// Playing a puzzle, a day's or one for practice. The service says which moves may follow; this only draws and asks.
 
-import { link, reopen } from "../parts/address.js";
+import { go } from "../parts/address.js";
 import { agrees } from "../parts/dialog.js";
 import { fill, h } from "../parts/dom.js";
 import { shortcuts } from "../parts/keys.js";
-import { every } from "../parts/lifetime.js";
-import { notice } from "../parts/notice.js";
+import { playLayout } from "../parts/layout.js";
+import { onWaking, screenSignal } from "../parts/lifetime.js";
+import { onSavedElsewhere } from "../parts/saved.js";
 import { button, enable, figures, reveal, statusLine } from "../parts/widgets.js";
 import { after } from "../pond/geometry.js";
-import { help } from "../pond/help.js";
 import { Picker } from "../pond/picker.js";
 import { Pond } from "../pond/pond.js";
-import { Refusal } from "../service/connection.js";
-import { getBoard, getDay, getDays, puzzleRoutes } from "../service/routes.js";
-import { dayText, puzzleTitle, t } from "../texts/texts.js";
-import { Attempt } from "./attempt.js";
-import { noPuzzles, todayButton, trackLinks } from "./days.js";
-import { replay, reviewSteps } from "./replay.js";
-import { Result } from "./result.js";
+import { replay } from "../pond/replay.js";
+import { Refusal, isRefusal } from "../service/connection.js";
+import { t } from "../texts/texts.js";
+import { reviewSteps } from "./review.js";
 
-export async function puzzleScreen(main, { day: date, track }) {
-  const [board, index] = await Promise.all([getBoard(), getDays(track)]);
-  if (!index.days.includes(date ?? index.today)) return fill(main, noPuzzles(index, track, date));
-  await new PuzzlePlay(main, board, index, await getDay(date ?? index.today, track)).update();
-}
-
-class PuzzlePlay {
+export class PuzzlePlay {
   #known = new Map(); // the service's answers by moves, so that undo needs no request
   #version = 0; // counts changes, so that an answer about an earlier position is dropped
+  #moves = []; // those on the screen
 
-  constructor(main, board, index, day) {
-    Object.assign(this, { day, routes: puzzleRoutes(day), attempt: new Attempt(day) });
-    const goalPoint = board.points.findIndex((pads) => pads.includes(day.goal_pads[0]));
-    this.pond = new Pond(board, { goalPoint, goalPads: day.goal_pads, sleepers: day.sleepers });
+  /** `result` has the puzzle, its routes and the attempt, and shows what comes of it. `heading` and `more` are shown. */
+  constructor(main, board, result, heading, more) {
+    const { puzzle, routes, attempt } = result;
+    Object.assign(this, { puzzle, routes, attempt, result });
+    const goalPoint = board.points.findIndex((pads) => pads.includes(puzzle.goal_pads[0]));
+    this.pond = new Pond(board, { goalPoint, goalPads: puzzle.goal_pads, sleepers: puzzle.sleepers });
     [this.status, this.say] = statusLine();
-    this.picker = new Picker(this.pond, this.say, (path) => this.#change([...this.attempt.moves, path], path));
-    this.result = new Result(day, this.routes, this.attempt);
+    this.picker = new Picker(this.pond, this.say, (path) => this.#change([...this.#moves, path], path));
     this.count = h("span.count");
     this.buttons = {
-      U: button("undo", t("undo"), () => this.#change(this.attempt.moves.slice(0, -1))),
+      U: button("undo", t("undo"), () => this.#change(this.#moves.slice(0, -1))),
       N: button("restart", t("restart"), () => this.#change([])),
       R: button("hint", t("hint"), () => this.#hint()),
       V: button("review", t("review"), () => this.#review()),
@@ -46,107 +40,62 @@ class PuzzlePlay {
     shortcuts(this.buttons);
     this.toolbar = [this.status, h("div.toolbar", Object.values(this.buttons))];
     this.tools = h("section.tools", this.toolbar);
-    fill(
-      main,
-      h(
-        "div.play",
-        this.#head(index),
-        h("div.stage", this.pond.element),
-        this.tools,
-        h("div.more", this.result.card, this.#solutions(), this.result.list, help(t("puzzle.aim"), t("puzzle.keys"))),
-      ),
-    );
-    this.result.send();
-    this.#watchMidnight();
+    const counts = figures([
+      [t("puzzle.moves"), this.count],
+      [t("puzzle.computer"), puzzle.computer_moves],
+      [t("puzzle.par"), puzzle.par],
+    ]);
+    const head = h("section.head", heading, counts);
+    fill(main, playLayout({ head, board: this.pond.element, tools: this.tools, more: [result.card, more] }));
+    const follow = () => this.#isBehind && this.update();
+    onSavedElsewhere(attempt.key, follow, screenSignal());
+    onWaking(follow);
   }
 
-  #head(index) {
-    const { date, track, title, open, par, computer_moves } = this.day;
-    return h(
-      "section.head",
-      h("p.date", open ? `${t("puzzle.today")} · ${dayText(date)}` : dayText(date, { dateStyle: "full" })),
-      h("h1", title ? puzzleTitle(title) : t("puzzle.title")),
-      h(
-        "div.chips",
-        trackLinks(index, track, (other) => link("puzzle", { day: !open && date, track: other })),
-        h("a", { href: link("days", { track, month: !open && date.slice(0, 7) }) }, t("days.title")),
-      ),
-      figures([
-        [t("puzzle.moves"), this.count],
-        [t("puzzle.computer"), computer_moves],
-        [t("puzzle.par"), par],
-      ]),
-    );
+  get #isBehind() {
+    return JSON.stringify(this.attempt.saved.moves) !== JSON.stringify(this.#moves);
   }
 
-  #solutions() {
-    const { solution, computer_solution, date, track } = this.day;
-    const offer = (label, moves) =>
-      button("play", label, () =>
-        this.#replay(
-          label,
-          moves.map((move) => ({ move })),
-          true,
-        ),
-      );
-    return (
-      solution &&
-      h(
-        "section.card",
-        h("h2", t("solutions.title")),
-        h(
-          "div.row",
-          offer(t("solutions.par", { n: solution.length }), solution),
-          offer(t("solutions.computer", { n: computer_solution.length }), computer_solution),
-        ),
-        !track && h("p", h("a", { href: link("sudoku", { day: date }) }, t("solutions.sudokus"))),
-      )
-    );
-  }
-
-  #watchMidnight() {
-    const [opened, ends] = [Date.now(), Date.parse(this.day.next_at)];
-    let told = !this.day.open || opened >= ends; // a clock that is wrong tells nothing
-    every(10_000, () => {
-      if (told || Date.now() < ends) return;
-      told = true;
-      notice(t("puzzle.new_day"), { action: todayButton(this.day.track) });
-    });
-  }
-
-  /** Save first: the moves are kept whatever becomes of the request. */
+  /** Save first, and hand in a solution before its last frog has landed: neither waits for the server or the screen. */
   #change(moves, hopping) {
+    if (this.#isBehind) return void this.update();
     this.attempt.change({ moves });
-    return this.update(hopping);
+    if (hopping && this.#isInGoal(moves)) this.result.handIn();
+    this.update(hopping);
+  }
+
+  #isInGoal(moves) {
+    return after(this.puzzle.frogs, moves).every((pad) => this.puzzle.goal_pads.includes(pad));
   }
 
   async update(hopping) {
-    const [version, { moves }] = [++this.#version, this.attempt];
+    const [version, { moves, fewest }] = [++this.#version, this.attempt.saved];
+    const inGoal = this.#isInGoal((this.#moves = moves));
+    if (inGoal && moves.length < (fewest ?? Infinity)) this.result.handIn(); // saved, but closed before it was sent
     if (!this.status.isConnected) fill(this.tools, this.toolbar);
     this.picker.withdraw();
     this.pond.showTraces([]);
-    if (!hopping) this.pond.setFrogs([after(this.day.frogs, moves)]);
+    if (!hopping) this.pond.setFrogs([after(this.puzzle.frogs, moves)]);
     this.count.textContent = moves.length;
     this.#enable(false);
     this.result.hide();
-    this.say(t("wait"), "slow");
+    if (inGoal) this.say(t("puzzle.solved", { n: moves.length }), "good");
+    else this.say(t("wait"), "slow");
     const [state] = await Promise.all([this.#after(moves), hopping && this.pond.hop(hopping)]);
     if (version !== this.#version || !state) return;
     this.#enable(!state.solved);
     if (state.solved) {
-      this.say(t("puzzle.solved", { n: moves.length }), "good");
-      if (hopping || moves.length < (this.attempt.fewest ?? Infinity)) this.attempt.noteSolved(); // not at every reload
       if (hopping) await this.pond.cheer();
       if (version === this.#version) this.result.show(state, Boolean(hopping));
-      if (this.attempt.unsent) await this.result.send();
     } else if (state.moves.length) {
-      this.picker.offer(state, moves.length ? t("pond.choose") : t("puzzle.prompt", { n: this.day.computer_moves }));
+      const prompt = moves.length ? t("pond.choose") : t("puzzle.prompt", { n: this.puzzle.computer_moves });
+      this.picker.offer(state, prompt);
     } else this.picker.offer(state, t("puzzle.dead_end"), "bad");
   }
 
   #enable(canMove) {
     const { U, N, R, V } = this.buttons;
-    for (const needsMoves of [U, N, V]) enable(needsMoves, this.attempt.moves.length > 0);
+    for (const needsMoves of [U, N, V]) enable(needsMoves, this.#moves.length > 0);
     enable(R, canMove);
   }
 
@@ -155,28 +104,36 @@ class PuzzlePlay {
     try {
       if (!this.#known.has(key)) this.#known.set(key, await this.routes.after(moves));
     } catch (error) {
-      if (error.code === "illegal_move") return void this.#change([]);
+      if (isRefusal(error, "illegal_move")) return this.#change([]);
       if (!(error instanceof Refusal)) throw error;
       this.say(error.message, "bad");
-      notice(error.message, { action: h("button", { onclick: reopen }, t("again")) });
+      this.result.noteRefusal(error);
     }
     return this.#known.get(key);
   }
 
   /** The answer of a route that helps, once the player has heard the price. Null if they decline or move on. */
   async #assisted(route, question, yes) {
+    if (this.result.isHelpClosed) return this.#offerPractice();
     const price = this.result.priceOfHelp();
     if (price && !(await agrees(question, price, yes))) return null;
     const version = ++this.#version;
     this.say(t("thinking"));
     try {
-      const answer = await route(this.attempt.moves);
-      this.result.noteAssisted();
+      const answer = await route(this.#moves);
+      this.result.noteHelp();
       return version === this.#version ? answer : null;
     } catch (error) {
       if (error instanceof Refusal) await this.update();
+      if (isRefusal(error, "day_open")) return this.#offerPractice();
       throw error;
     }
+  }
+
+  async #offerPractice() {
+    if (await agrees(t("assist.closed"), t("assist.closed_why"), t("practice.invite"), t("assist.go_on")))
+      go("practice");
+    return null;
   }
 
   async #hint() {
@@ -189,14 +146,14 @@ class PuzzlePlay {
 
   async #review() {
     const review = await this.#assisted(this.routes.review, t("assist.review"), t("assist.review_yes"));
-    if (review) this.#replay(t("review"), reviewSteps(review.moves), false);
+    if (review) this.replay(t("review"), reviewSteps(review.moves), false);
   }
 
-  #replay(title, steps, playing) {
+  replay(title, steps, playing) {
     this.#version++;
     this.picker.withdraw();
     const close = () => this.update().then(() => this.pond.element.focus({ preventScroll: true }));
-    replay(this.tools, this.pond, this.day.frogs, { title, steps, playing, close });
+    replay(this.tools, this.pond, [this.puzzle.frogs], { title, steps, playing, close });
     reveal(this.pond.element);
   }
 }

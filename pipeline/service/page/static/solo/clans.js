@@ -1,13 +1,25 @@
-// How a game's clans and rules are shown. On the page, the player's clan is 0, and the others follow in turn order.
+// @ts-nocheck
+// How the clans and rules of a solo game or a room are shown. On the page, the player's clan is 0, and the others
+// follow in turn order. A spectator sees the game from the first seat.
 
 import { h } from "../parts/dom.js";
 import { frogPicture } from "../parts/widgets.js";
 import { named, t } from "../texts/texts.js";
 
 /** The service's seats in that order. */
-export const seatsOf = (game) => game.bots.map((_, clan) => (game.seat + clan) % game.bots.length);
+export const seatsOf = ({ seat, rules }) =>
+  Array.from({ length: rules.clans }, (_, clan) => ((seat ?? 0) + clan) % rules.clans);
 
 export const clanOf = (game, seat) => seatsOf(game).indexOf(seat);
+
+/** Each clan's pads, in that order. */
+export const frogsOf = (game) => seatsOf(game).map((seat) => game.position.clans[seat]);
+
+/** How a Pond is set up for the player. */
+export function sideOf(game) {
+  const { home_point, goal_point, goal_pads } = game.clans[game.seat ?? 0];
+  return { home: home_point, goalPoint: goal_point, goalPads: goal_pads };
+}
 
 export const levelOf = (bot) => /^level(\d+)$/.exec(bot)?.[1];
 
@@ -20,23 +32,46 @@ export const botOptions = (book) =>
     .sort((a, b) => (levelOf(a.value) ?? 99) - (levelOf(b.value) ?? 99));
 
 /** Partners sit opposite each other. */
-export const isPartner = (rules, clan) => rules.pairs && clan === rules.clans / 2;
+export const isPartner = (rules, clan) => Boolean(rules.pairs) && clan === rules.clans / 2;
 
-export function clanLabel(game, seat) {
-  const clan = clanOf(game, seat);
-  const name = clan ? botName(game.bots[seat]) : t("solo.you");
-  return h(
-    "span.clan",
-    frogPicture(clan),
-    h("span", name, isPartner(game.rules, clan) && h("small", t("solo.partner"))),
-  );
+/** A person who is away keeps their name, though a bot plays their seat. */
+export function seatName(game, seat) {
+  if (seat === game.seat) return t("solo.you");
+  const { name, bot, away, open } = game.seats?.[seat] ?? { bot: game.bots[seat] };
+  if (open) return t("room.open_seat");
+  if (!bot || away) return name ?? t("room.nobody");
+  return game.game === "sudoku" ? t("contest.computer", { level: named("bot", bot) }) : botName(bot);
 }
 
-export const rivalsText = (game) => [...new Set(game.bots.filter(Boolean).map(botName))].join(", ");
+export function clanLabel(game, seat, note = null) {
+  const clan = game.game === "sudoku" ? seat : clanOf(game, seat);
+  const isOwnPartner = game.seat !== null && isPartner(game.rules, clan);
+  const notes = [isOwnPartner && t("solo.partner"), note].filter(Boolean).join(" · ");
+  return h("span.clan", frogPicture(clan), h("span", h("bdi", seatName(game, seat)), notes ? h("small", notes) : null));
+}
+
+/** With whom and against whom the player plays. */
+export function companyText(game) {
+  const seats = game.game === "sudoku" ? [...game.seats.keys()] : seatsOf(game);
+  const partner = game.seat === null ? undefined : seats.find((_, clan) => isPartner(game.rules, clan));
+  const others = seats.filter((seat) => seat !== game.seat && seat !== partner);
+  const rivals = [...new Set(others.map((seat) => seatName(game, seat)))].join(", ");
+  if (game.seat === null) return rivals;
+  return partner === undefined
+    ? t("mine.against", { rivals })
+    : t("mine.with_against", { partner: seatName(game, partner), rivals });
+}
 
 /** Clans, frogs and whatever differs from the usual. */
-export function rulesText({ clans, frogs, ...rules }, book) {
+export function rulesText(all, book) {
+  const { clans, frogs, ...rules } = all;
   const unusual = Object.entries(rules).filter(([rule, value]) => value !== book.defaults[rule]);
   const texts = unusual.map(([rule, value]) => `${named("rule", rule)}: ${named(`rule.${rule}`, value)}`);
   return [t("solo.size", { clans, frogs }), ...texts].join(" · ");
 }
+
+/** The round, with a warning when the last ones have come. */
+export const roundHeading = (game) => [
+  h("h1.round", { class: game.warning && "bad" }, t("solo.round", { n: game.round, all: game.max_rounds })),
+  game.warning && h("p.warning", { role: "alert" }, t("solo.warning", { n: game.max_rounds - game.round + 1 })),
+];

@@ -1,43 +1,56 @@
-// The closing table of a solo game.
+// @ts-nocheck
+// The closing table of a solo game or a room.
 
-import { link } from "../parts/address.js";
-import { fill, h } from "../parts/dom.js";
-import { nameForm } from "../parts/name-form.js";
-import { button, table } from "../parts/widgets.js";
-import { nameIfGiven } from "../service/player.js";
-import { named, t } from "../texts/texts.js";
-import { clanLabel, seatsOf } from "./clans.js";
-import { startGame } from "./setup.js";
+import { h } from "../parts/dom.js";
+import { table } from "../parts/widgets.js";
+import { listText, named, t } from "../texts/texts.js";
+import { clanLabel, seatName, seatsOf } from "./clans.js";
 
-export function closingCard(game, book) {
-  const { places, points, remaining, own_moves, blocked, end_reason, fast_win } = game.outcome;
+/** The card's heading, why the game ended, and each clan's result. `more` follows them. */
+export function closingCard(game, ...more) {
+  const { places, points, remaining, end_reason } = game.outcome;
   const rows = seatsOf(game)
     .map((seat) => ({ seat, own: seat === game.seat }))
     .sort((a, b) => places[a.seat] - places[b.seat]);
-  const place = places[game.seat];
-  const again = () =>
-    startGame(
-      game.rules,
-      seatsOf(game)
-        .slice(1)
-        .map((seat) => game.bots[seat]),
-    );
-  const naming = h("div");
-  const thank = () => fill(naming, h("p.rank", t("closing.listed", { name: nameIfGiven() })));
-  if (!nameIfGiven()) fill(naming, nameForm(t("closing.name"), t("result.enter"), thank));
   return h(
     "section.card.result.closing",
-    h("h2", { class: place === 1 && "won" }, place === 1 ? t("closing.won") : t("closing.place", { n: place })),
-    h("p", named("end", end_reason), blocked.includes(true) && ` ${t("closing.blocked")}`),
+    heading(game),
+    h("p", [named("end", end_reason), ...blockings(game)].join(" ")),
     table(rows, [
       [t("list.rank"), ({ seat }) => places[seat]],
-      [t("closing.clan"), ({ seat }) => clanLabel(game, seat)],
+      [t("closing.clan"), ({ seat }) => clanLabel(game, seat, game.seats?.[seat].away && t("room.away"))],
       [t("closing.remaining"), ({ seat }) => remaining[seat]],
       [t("list.points"), ({ seat }) => h("b", points[seat])],
     ]),
-    game.undos > 0 && h("p.note", t("closing.undos", { n: game.undos, price: book.undo_cost })),
-    fast_win && h("p.note", t("closing.fast", { n: own_moves[game.seat] })),
-    naming,
-    h("div.row", button("restart", t("closing.again"), again), h("a.button", { href: link("mine") }, t("tab.mine"))),
+    more,
   );
+}
+
+function heading(game) {
+  const { places, end_reason } = game.outcome;
+  const place = places[game.seat];
+  if (end_reason === "abandoned") return h("h2", t("room.abandoned"));
+  if (place)
+    return h("h2", { class: place === 1 && "won" }, place === 1 ? t("closing.won") : t("closing.place", { n: place }));
+  const winners = seatsOf(game).filter((seat) => places[seat] === 1);
+  return h(
+    "h2.won",
+    t("contest.winners", { n: winners.length, names: listText(winners.map((seat) => seatName(game, seat))) }),
+  );
+}
+
+/** A sentence for each clan that was kept from finishing. It names those whose frogs still sit in that goal. */
+function blockings(game) {
+  const { clans } = game.position;
+  const sitsIn = (seat, other) =>
+    other !== seat && clans[other].some((pad) => game.clans[seat].goal_pads.includes(pad));
+  return seatsOf(game)
+    .filter((seat) => game.outcome.blocked[seat])
+    .map((seat) => {
+      const [name, blockers] = [seatName(game, seat), seatsOf(game).filter((other) => sitsIn(seat, other))];
+      const by = listText(blockers.map((other) => seatName(game, other)));
+      if (blockers.includes(game.seat)) return t("closing.you_blocked", { name });
+      if (seat === game.seat) return by ? t("closing.blocked_you", { by }) : t("closing.own_goal_blocked");
+      return by ? t("closing.blocked_by", { name, by }) : t("closing.blocked", { name });
+    });
 }

@@ -1,35 +1,45 @@
+// @ts-nocheck
 // A solo game. It lives in the service; each answer is the whole game, with the rivals' replies to show.
 
+import { nameOffer } from "../account/name-form.js";
+import { laterRecoveryOffer } from "../account/recovery.js";
+import { link } from "../parts/address.js";
 import { agrees } from "../parts/dialog.js";
 import { fill, h } from "../parts/dom.js";
 import { shortcuts } from "../parts/keys.js";
+import { playLayout } from "../parts/layout.js";
+import { onWaking } from "../parts/lifetime.js";
 import { load, save } from "../parts/saved.js";
-import { button, enable, reveal, statusLine } from "../parts/widgets.js";
-import { help } from "../pond/help.js";
+import { button, enable, linkButton, reveal, statusLine } from "../parts/widgets.js";
 import { Picker } from "../pond/picker.js";
 import { Pond } from "../pond/pond.js";
-import { Refusal } from "../service/connection.js";
+import { Refusal, isRefusal } from "../service/connection.js";
+import { onDelivery, waiting } from "../service/outbox.js";
 import { gameRoutes, getBoard, getRuleBook } from "../service/routes.js";
 import { t } from "../texts/texts.js";
-import { clanLabel, clanOf, rulesText, seatsOf } from "./clans.js";
+import { clanLabel, clanOf, frogsOf, roundHeading, rulesText, seatName, seatsOf, sideOf } from "./clans.js";
 import { closingCard } from "./closing.js";
+import { startGame } from "./setup.js";
 
 const TURBO = 6; // times as fast
 const MOST_REPLIES_SHOWN = 30; // once the player has finished, the others may play on for long
 
+const speed = () => (load("turbo") ? TURBO : 1);
+const stateOf = ({ turn, undos, outcome }) => [turn, undos, Boolean(outcome)].join();
+
 export async function gameScreen(main, { id }) {
   const routes = gameRoutes(id);
-  const [board, book, game] = await Promise.all([getBoard(), getRuleBook(), routes.get()]);
-  await new SoloPlay(main, board, book, routes, game).begin();
+  const [board, book] = await Promise.all([getBoard(), getRuleBook()]);
+  new SoloPlay(main, board, book, routes, await routes.get());
 }
 
 class SoloPlay {
   #busy = false;
+  #showing = Promise.resolve(); // changes are shown one after another
 
   constructor(main, board, book, routes, game) {
-    Object.assign(this, { book, routes, game, unsentKey: `move.${game.id}` });
-    const { home_point, goal_point, goal_pads } = game.clans[game.seat];
-    this.pond = new Pond(board, { home: home_point, goalPoint: goal_point, goalPads: goal_pads });
+    Object.assign(this, { book, routes, game });
+    this.pond = new Pond(board, sideOf(game));
     [this.status, this.say] = statusLine();
     this.picker = new Picker(this.pond, this.say, (path) => this.#move(path));
     this.buttons = {
@@ -44,38 +54,35 @@ class SoloPlay {
     const { R, U, T, P } = this.buttons;
     this.head = h("section.head");
     this.tools = h("section.tools", this.status, P, h("div.toolbar", R, U, T, this.resign));
-    fill(
-      main,
-      h(
-        "div.play",
-        this.head,
-        h("div.stage", this.pond.element),
-        this.tools,
-        h("div.more", help(t("solo.aim"), t("solo.keys"))),
-      ),
-    );
-  }
-
-  /** A move that was made while the server was away is sent now. */
-  async begin() {
-    const unsent = load(this.unsentKey);
+    fill(main, playLayout({ head: this.head, board: this.pond.element, tools: this.tools }));
     this.#draw();
-    if (unsent?.turn === this.game.turn && !this.game.outcome) await this.#move(unsent.move);
-    else save(this.unsentKey, null);
+    onDelivery(routes.queue, (delivery) => this.#inTurn(() => this.#showAnswer(delivery)));
+    onWaking(() => this.#catchUp());
   }
 
-  #draw() {
+  #inTurn(show) {
+    const shown = this.#showing.then(show);
+    this.#showing = shown.catch(() => {});
+    shown.then(); // so that a fault is still reported
+  }
+
+  /** A change that still waits in the outbox is drawn as made. */
+  #draw(news = null) {
     const { game, pond } = this;
-    const clans = seatsOf(game).map((seat) => game.position.clans[seat]);
-    pond.setFrogs(clans);
+    const [unsent] = waiting(this.routes.queue);
+    pond.setFrogs(frogsOf(game));
     pond.showTraces(
       game.outcome ? [] : game.replies.map(({ seat, move }) => [move, `trace clan-${clanOf(game, seat)}`]),
     );
     fill(this.head, this.#heading());
     this.#setBusy(false);
-    if (game.outcome) return fill(this.tools, closingCard(game, this.book));
-    const offer = { frogs: clans[0], moves: game.legal, hops: game.hops, stuck: game.stuck };
-    if (game.legal.length) this.picker.offer(offer, `${this.#passes()}${t("solo.your_turn")}`);
+    if (game.outcome) {
+      this.picker.withdraw();
+      return fill(this.tools, news && h("p.warning", news), this.#closing());
+    }
+    if (unsent) return this.#showSent(unsent.body.turn === game.turn && unsent.body.move);
+    const offer = { frogs: frogsOf(game)[0], moves: game.legal, hops: game.hops, stuck: game.stuck };
+    if (game.legal.length) this.picker.offer(offer, news ?? `${this.#passes()}${t("solo.your_turn")}`);
     else {
       this.picker.offer(offer, t("solo.must_pass"), "bad");
       reveal(this.buttons.P);
@@ -83,7 +90,8 @@ class SoloPlay {
   }
 
   #passes() {
-    return this.game.replies.some(({ move }) => !move.length) ? `${t("solo.rival_passed")} ` : "";
+    const passes = this.game.replies.filter(({ move }) => !move.length);
+    return passes.map(({ seat }) => `${t("solo.passed", { name: seatName(this.game, seat) })} `).join("");
   }
 
   #heading() {
@@ -96,10 +104,29 @@ class SoloPlay {
       );
     return [
       h("p.date", rulesText(game.rules, book)),
-      h("h1.round", { class: game.warning && "bad" }, t("solo.round", { n: game.round, all: game.max_rounds })),
-      game.warning && h("p.warning", { role: "alert" }, t("solo.warning", { n: game.max_rounds - game.round + 1 })),
+      roundHeading(game),
       !game.outcome && h("ul.standing", { "aria-label": t("solo.in_goal") }, seatsOf(game).map(standing)),
     ];
+  }
+
+  #closing() {
+    const { game, book } = this;
+    const rivals = seatsOf(game)
+      .slice(1)
+      .map((seat) => game.bots[seat]);
+    return closingCard(
+      game,
+      game.undos > 0 && h("p.note", t("closing.undos", { n: game.undos, price: book.undo_cost })),
+      game.outcome.fast_win && h("p.note", t("closing.fast", { n: game.outcome.own_moves[game.seat] })),
+      game.hints > 0 && h("p.note", t("closing.hints", { n: game.hints })),
+      h(
+        "div.row",
+        button("restart", t("closing.again"), () => startGame(game.rules, rivals), "main"),
+        game.turn > 0 && linkButton("review", t("review"), link("review", { game: game.id })),
+      ),
+      nameOffer(t("closing.name")),
+      laterRecoveryOffer(),
+    );
   }
 
   #setBusy(busy) {
@@ -116,61 +143,74 @@ class SoloPlay {
     this.buttons.T.setAttribute("aria-pressed", on);
   }
 
-  /** Do something that changes the game. If the service refuses, the game is drawn as it was. */
-  async #change(request) {
+  #showSent(move) {
     this.#setBusy(true);
     this.picker.withdraw();
-    try {
-      this.game = await request();
-    } catch (error) {
-      if (error.code === "illegal_move") save(this.unsentKey, null);
-      if (error instanceof Refusal) this.#draw();
-      throw error;
-    }
-    this.#draw();
-    if (this.game.outcome?.places[this.game.seat] === 1) await this.pond.cheer();
-    if (this.game.outcome) reveal(this.tools);
+    this.pond.showTraces([]);
+    if (!move) return this.say(t("wait"), "slow");
+    this.say(t("solo.rivals_move"));
+    this.#inTurn(() => this.pond.hop(move, Math.sqrt(speed())));
   }
 
-  #move(move) {
-    const { turn } = this.game;
-    const speed = () => (load("turbo") ? TURBO : 1);
-    save(this.unsentKey, { move, turn });
-    return this.#change(async () => {
-      this.pond.showTraces([]);
-      this.say(t("solo.rivals_move"));
-      const [game] = await Promise.all([this.routes.move(move, turn), this.pond.hop(move, Math.sqrt(speed()))]);
-      save(this.unsentKey, null);
-      const follows = game.turn === turn + 1 + game.replies.length; // unless another tab has played on
-      if (follows && game.replies.length <= MOST_REPLIES_SHOWN) {
-        for (const reply of game.replies) await this.pond.hop(reply.move, speed());
-      }
-      return game;
+  /** Without an answer, the game has gone on in another tab or on another device, or an earlier try has arrived. */
+  async #showAnswer({ entry, answer }) {
+    const [before, wasOwn] = [this.game, this.#busy];
+    const game = answer ?? (await this.routes.get());
+    const { move, turn } = entry.body;
+    const follows = wasOwn && move && turn === before.turn && game.turn === turn + 1 + game.replies.length;
+    const isOwnMove = follows && game.moves[turn].at(-1) === move.at(-1) && game.moves[turn][0] === move[0];
+    if (isOwnMove && game.replies.length <= MOST_REPLIES_SHOWN) {
+      for (const reply of game.replies) await this.pond.hop(reply.move, speed());
+    }
+    this.game = game;
+    if (isOwnMove || (answer && game.outcome)) this.#draw();
+    else if (answer && !move) this.#draw(t("solo.undone", { n: game.undos * this.book.undo_cost }));
+    else this.#draw(stateOf(game) === stateOf(before) ? null : t("solo.caught_up"));
+    if (game.outcome?.places[game.seat] === 1) await this.pond.cheer();
+    if (game.outcome) reveal(this.tools);
+  }
+
+  #catchUp() {
+    this.#inTurn(async () => {
+      if (this.#busy || this.game.outcome) return;
+      const game = await this.routes.get();
+      if (this.#busy || stateOf(game) === stateOf(this.game)) return;
+      this.game = game;
+      this.#draw(t("solo.caught_up"));
     });
   }
 
+  #move(move) {
+    this.routes.move(move, this.game.turn);
+    this.#showSent(move);
+  }
+
+  /** It names the turn that the player saw when they pressed, whatever happens while they read the question. */
   async #undo() {
+    const { turn, undos } = this.game;
     const price = t("solo.undo_price", { n: this.book.undo_cost });
-    if (!this.game.undos && !(await agrees(t("solo.undo_question"), price, t("solo.undo_yes")))) return;
-    await this.#change(() => this.routes.undo(this.game.turn));
-    if (!this.game.outcome) this.say(t("solo.undone", { n: this.game.undos * this.book.undo_cost }));
+    if (!undos && !(await agrees(t("solo.undo_question"), price, t("solo.undo_yes")))) return;
+    this.routes.undo(turn);
+    this.#showSent();
   }
 
   async #resign() {
+    const { turn } = this.game;
     if (!(await agrees(t("solo.resign_question"), t("solo.resign_price"), t("solo.resign")))) return;
-    await this.#change(() => this.routes.resign(this.game.turn));
+    this.routes.resign(turn);
+    this.#showSent();
   }
 
   async #hint() {
     const asked = this.game;
-    enable(this.buttons.R, false);
     this.say(t("thinking"));
     const { move } = await this.routes.hint().catch((error) => {
+      if (isRefusal(error, "game_over")) return {};
       if (error instanceof Refusal && !this.#busy) this.#draw();
       throw error;
     });
     if (asked !== this.game || this.#busy) return;
-    this.#setBusy(false);
+    if (!asked.legal.some((path) => String(path) === String(move))) return this.#catchUp();
     this.picker.suggest(move);
     this.say(t("solo.hint"), "hint");
   }

@@ -1,18 +1,23 @@
-// The contest at one screen. The service keeps the minute and checks the stones; the hourglass only shows it.
+// @ts-nocheck
+// The contest at one screen. The service times each turn and checks the stones; the hourglass only shows the time.
 
+import { link } from "../parts/address.js";
 import { fill, h } from "../parts/dom.js";
+import { hourglass } from "../parts/hourglass.js";
 import { shortcuts } from "../parts/keys.js";
-import { every } from "../parts/lifetime.js";
+import { playLayout } from "../parts/layout.js";
+import { every, onWaking } from "../parts/lifetime.js";
 import { load, save } from "../parts/saved.js";
-import { button, enable, frogPicture, reveal, statusLine } from "../parts/widgets.js";
+import { button, enable, frogPicture, linkButton, reveal, statusLine } from "../parts/widgets.js";
+import { onDelivery } from "../service/outbox.js";
 import { contestRoutes, getSudokuBook } from "../service/routes.js";
 import { t } from "../texts/texts.js";
-import { StoneGrid, cellsOf } from "./grid.js";
-import { hourglass } from "./hourglass.js";
+import { StoneGrid } from "./grid.js";
 import { allStones, checkedText, contestResult, nameOf, pointsTrack } from "./score.js";
+import { LaidStones, drawContestGrid } from "./stones.js";
 import { themeChoice } from "./themes.js";
 
-const DOUBLE_TAP = 1000; // for so long, a second tap on "Ready" cannot give the turn away
+const DOUBLE_TAP = 1000; // for so long after a press, the same button cannot begin or give away the next turn
 
 export async function contestScreen(main, { id }) {
   const routes = contestRoutes(id);
@@ -20,50 +25,58 @@ export async function contestScreen(main, { id }) {
     if (error.code === "not_found" && load("contest")?.id === id) save("contest", null);
     throw error;
   };
-  const [book, contest] = await Promise.all([getSudokuBook(), routes.get().catch(forget)]);
-  new ContestPlay(main, book, routes, contest);
+  const book = await getSudokuBook();
+  new ContestPlay(main, book, routes, await routes.get().catch(forget));
 }
 
 class ContestPlay {
   #phase; // "pause", "minute", "sending" or "over"
+  #pressed = -Infinity;
+  #lost = false; // whether stones of the last turn came too late
 
   constructor(main, book, routes, contest) {
     Object.assign(this, { book, routes });
     this.grid = new StoneGrid(book, Math.sqrt(contest.givens.length), (cell, symbol) => this.#lay(cell, symbol));
+    this.stones = new LaidStones(routes, () => this.#draw());
     [this.status, this.say] = statusLine();
     [this.glass, this.setGlass] = hourglass(book.turn_seconds);
     this.countdown = h("small");
-    this.action = button(null, "", () => (this.#phase === "pause" ? this.#beginMinute() : this.#send()), "main large");
+    this.action = button(null, "", () => this.#press(), "main large");
     shortcuts({ F: this.action });
     this.head = h("section.head");
     this.tools = h("section.tools", this.grid.tray, this.status, this.action);
     this.track = h("section.card.points");
+    const more = [
+      this.track,
+      h(
+        "section.card",
+        themeChoice(book, () => this.#draw()),
+      ),
+    ];
     fill(
       main,
-      h(
-        "div.play.sudoku.contest",
-        this.head,
-        h("div.stage", this.grid.element),
-        this.tools,
-        h(
-          "div.more",
-          this.track,
-          h(
-            "section.card",
-            themeChoice(book, () => this.#draw()),
-          ),
-          h(
-            "details.card.help",
-            h("summary", t("help.title")),
-            h("p", t("contest.rules", { seconds: book.turn_seconds })),
-            h("p", t("sudoku.how")),
-            h("p", t("contest.keys")),
-          ),
-        ),
-      ),
+      playLayout({ kind: "sudoku contest", head: this.head, board: this.grid.element, tools: this.tools, more }),
     );
     this.#take(contest, contest.log.at(-1)?.stones ?? []);
     every(200, () => this.#tick());
+    onDelivery(routes.queue, ({ entry, answer, refusal }) => {
+      if (entry.path.endsWith("/turns")) this.#follow(answer, entry.body.stones);
+      else if (refusal) this.#follow();
+    });
+    onWaking(() => this.#follow());
+  }
+
+  /** Go on to the service's turn if it is a later one, and say so if it has not taken all of the `sent` stones. */
+  async #follow(answer, sent = []) {
+    const contest = answer ?? (await this.routes.get());
+    if (contest.turn <= this.contest.turn) {
+      if (this.#phase === "sending" && !this.stones.isHandedIn) this.#enter("minute"); // the service has refused them
+      return;
+    }
+    const checked = allStones(contest).slice(allStones(this.contest).length);
+    this.#lost = contest.time_up && sent.some(([cell]) => !checked.some((stone) => stone.cell === cell));
+    this.#take(contest, checked);
+    if (contest.over) reveal(this.tools);
   }
 
   /** Begin the turn that the service says is due. `checked` are the stones since the last one. */
@@ -72,11 +85,13 @@ class ContestPlay {
     const [saved, begins] = [load("contest"), Date.now() + starts_in * 1000];
     const resumed = saved?.id === id && saved.turn === turn && saved;
     Object.assign(this, { contest, checked });
-    this.turn = { id, turn, laid: resumed.laid ?? {}, begins, ends: begins + seconds_left * 1000 };
+    this.stones.begin(turn, contest.laid);
+    this.turn = { id, turn, begins, ends: begins + seconds_left * 1000 };
     if (resumed && resumed.begins < Date.now())
       Object.assign(this.turn, { begins: resumed.begins, ends: Math.min(resumed.ends, this.turn.ends) });
     if (!over || saved?.id === id) save("contest", over ? null : this.turn);
-    this.#enter(over ? "over" : Date.now() < this.turn.begins ? "pause" : "minute");
+    if (over || this.stones.isHandedIn) this.#enter(over ? "over" : "sending");
+    else this.#enter(Date.now() < this.turn.begins ? "pause" : "minute");
   }
 
   #enter(phase) {
@@ -85,13 +100,17 @@ class ContestPlay {
     this.#tick();
   }
 
+  #press() {
+    this.#pressed = performance.now();
+    if (this.#phase === "pause") this.#beginMinute();
+    else this.#endTurn();
+  }
+
   /** A player who is ready early gets no more than a minute either. */
   #beginMinute() {
     const begins = Math.min(Date.now(), this.turn.begins);
-    save(
-      "contest",
-      Object.assign(this.turn, { begins, ends: Math.min(this.turn.ends, begins + this.book.turn_seconds * 1000) }),
-    );
+    const ends = Math.min(this.turn.ends, begins + this.book.turn_seconds * 1000);
+    save("contest", Object.assign(this.turn, { begins, ends }));
     this.#enter("minute");
   }
 
@@ -99,44 +118,38 @@ class ContestPlay {
     const [untilBegin, untilEnd] = [this.turn.begins, this.turn.ends].map(
       (time) => Math.max(0, time - Date.now()) / 1000,
     );
-    this.setGlass(Math.min(untilEnd, this.book.turn_seconds), this.#phase === "minute");
+    const phase = this.#phase;
+    this.setGlass(Math.min(untilEnd, this.book.turn_seconds), phase === "minute");
     this.countdown.textContent = t("contest.starts_in", { n: Math.ceil(untilBegin) });
-    if (this.#phase === "minute")
-      enable(this.action, this.#stones.length > 0 || Date.now() > this.turn.begins + DOUBLE_TAP);
-    if (this.#phase === "pause" && !untilBegin) this.#beginMinute();
-    else if (this.#phase === "minute" && !untilEnd) this.#send();
-  }
-
-  get #stones() {
-    return Object.entries(this.turn.laid)
-      .filter(([, symbol]) => symbol)
-      .map(([cell, symbol]) => [Number(cell), symbol]);
+    const isMeant =
+      performance.now() > this.#pressed + DOUBLE_TAP || (phase === "minute" && this.stones.list.length > 0);
+    enable(this.action, phase !== "sending" && isMeant);
+    if (phase === "pause" && !untilBegin) this.#beginMinute();
+    else if (phase === "minute" && !untilEnd && this.turn.ends) this.#endTurn();
   }
 
   #lay(cell, symbol) {
-    this.turn.laid = { ...(!this.contest.wrong_stone && this.turn.laid), [cell]: symbol }; // a try has one stone
-    save("contest", this.turn);
-    this.#draw();
+    this.stones.lay(cell, symbol, Boolean(this.contest.wrong_stone));
+    this.#enter("minute");
   }
 
-  async #send() {
+  #endTurn() {
+    if (Date.now() >= this.turn.ends) this.turn.ends = 0; // the hourglass hands the stones in only once
+    this.routes.endTurn(this.stones.list, this.turn.turn);
     this.#enter("sending");
-    const known = allStones(this.contest).length;
-    const contest = await this.routes.lay(this.#stones, this.turn.turn).catch((error) => {
-      enable(this.action, true); // to send them again
-      throw error;
-    });
-    this.#take(contest, allStones(contest).slice(known));
-    if (contest.over) reveal(this.tools);
   }
 
   #draw() {
-    const [{ contest }, phase] = [this, this.#phase];
-    this.#drawGrid();
+    const [{ contest }, phase, stones] = [this, this.#phase, this.stones.list];
+    const checked = phase === "pause" ? this.checked : []; // wrong stones stay in sight until the next minute begins
+    drawContestGrid(this.grid, contest, { stones, checked, locked: phase !== "minute" });
     fill(this.track, pointsTrack(contest));
     if (phase === "over") {
       fill(this.head, h("h1", t("contest.title")));
-      return fill(this.tools, contestResult(contest));
+      return fill(
+        this.tools,
+        contestResult(contest, h("div.row", linkButton(null, t("contest.again"), link("seats"), "main"))),
+      );
     }
     const name = nameOf(contest, contest.to_move);
     fill(
@@ -151,27 +164,9 @@ class ContestPlay {
     );
     const task = contest.wrong_stone ? t("contest.try_task", { name }) : t("contest.task");
     if (phase === "pause")
-      this.say(
-        [contest.time_up && t("contest.time_up"), checkedText(contest, this.checked), task].filter(Boolean).join(" "),
-      );
+      this.say([this.#lost && t("contest.time_up"), checkedText(contest, checked), task].filter(Boolean).join(" "));
     else this.say(phase === "sending" ? t("contest.checking") : task);
-    const done = this.#stones.length ? t("contest.done") : t("contest.skip");
+    const done = stones.length ? t("contest.done") : t("contest.skip");
     fill(this.action, phase === "pause" ? [t("contest.ready"), this.countdown] : done);
-    enable(this.action, phase !== "sending");
-  }
-
-  /** Right stones wear their player's colour. Wrong ones stay in sight until the next minute begins. */
-  #drawGrid() {
-    const { contest } = this;
-    const fixed = cellsOf(contest.grid);
-    const [laid, marks] = [{ ...this.turn.laid }, {}];
-    for (const { cell, seat, right } of allStones(contest)) if (right) marks[cell] = `earned clan-${seat}`;
-    for (const { cell, symbol } of this.#phase === "pause" ? this.checked : []) {
-      if (!fixed[cell]) [laid[cell], marks[cell]] = [symbol, "wrong"];
-    }
-    const left = contest.stones_left.map(
-      (count, n) => count - this.#stones.filter(([, symbol]) => symbol === n + 1).length,
-    );
-    this.grid.draw({ fixed, laid, marks, left, only: contest.wrong_stone, locked: this.#phase !== "minute" });
   }
 }

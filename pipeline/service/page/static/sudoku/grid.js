@@ -1,3 +1,4 @@
+// @ts-nocheck
 // A grid and its tray of stones. Laying a stone takes a cell and a stone, chosen in either order.
 
 import { fill, h } from "../parts/dom.js";
@@ -9,11 +10,14 @@ import { symbolName, symbolPicture } from "./themes.js";
 /** The service writes a grid as digits in reading order, with 0 for an empty cell. */
 export const cellsOf = (digits) => [...digits].map(Number);
 
+const DOUBLE_TAP = 400; // milliseconds; its second half would choose the cell, and the next stone would land there
+
 export class StoneGrid {
   #cell = null; // chosen, and waiting for a stone
   #held = null; // a symbol that waits for a cell
   #cursor = 0; // the cell that the Tab key leads to
-  #view = null;
+  #view;
+  #laid = {}; // the cell that a press has last laid a stone on, and when
 
   /** `onLay(cell, symbol)` has the symbol 0 for a stone that is taken off. */
   constructor(book, size, onLay) {
@@ -70,9 +74,10 @@ export class StoneGrid {
     });
   }
 
-  /** Make this the cell that the next stone goes to. */
-  choose(cell) {
-    [this.#cell, this.#cursor, this.#held] = [cell, cell, null];
+  /** Lead the keyboard to a cell, and let go of what was chosen. A tapped stone still waits for its own cell. */
+  pointAt(cell) {
+    [this.#cell, this.#cursor, this.#held] = [null, cell, null];
+    this.cells[cell].focus({ preventScroll: true });
   }
 
   /** Whether there was a stone to take. */
@@ -91,8 +96,12 @@ export class StoneGrid {
     const { fixed, laid, only, locked } = this.#view;
     this.#cursor = cell;
     if (locked || fixed[cell]) return;
+    if (cell === this.#laid.cell && performance.now() < this.#laid.at + DOUBLE_TAP) return;
     if (laid[cell] && (only || cell === this.#cell)) return this.takeOff(cell);
-    if (only ?? this.#held) return this.#lay(cell, only ?? this.#held);
+    if (only ?? this.#held) {
+      this.#laid = { cell, at: performance.now() };
+      return this.#lay(cell, only ?? this.#held);
+    }
     this.#cell = cell;
     this.draw();
   }
@@ -114,11 +123,10 @@ export class StoneGrid {
     if (event.key in ARROWS) {
       const [right, down] = focused < 0 ? [0, 0] : ARROWS[event.key];
       const within = (line) => (line + this.size) % this.size;
-      this.choose(
+      this.pointAt(
         within(Math.floor(this.#cursor / this.size) + down) * this.size + within((this.#cursor % this.size) + right),
       );
       this.draw();
-      this.cells[this.#cursor].focus();
     } else if (event.key === "Escape") {
       this.#cell = this.#held = null;
       this.draw();

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The day's Sudokus, played alone.
 
 import { link, reopen } from "../parts/address.js";
@@ -5,10 +6,12 @@ import { agrees } from "../parts/dialog.js";
 import { fill, h } from "../parts/dom.js";
 import { icon } from "../parts/icons.js";
 import { shortcuts } from "../parts/keys.js";
-import { load, save } from "../parts/saved.js";
-import { button, emptyCard, enable, statusLine } from "../parts/widgets.js";
-import { howToMake } from "../puzzle/days.js";
-import { checkSudoku, getDay, getSudokuBook, sudokuHint } from "../service/routes.js";
+import { playLayout } from "../parts/layout.js";
+import { onWaking, screenSignal } from "../parts/lifetime.js";
+import { load, onSavedElsewhere, save } from "../parts/saved.js";
+import { button, emptyCard, enable, linkButton, statusLine } from "../parts/widgets.js";
+import { announceNewDay, keepLooking } from "../puzzle/today.js";
+import { checkSudoku, getSudokuBook, getSudokus, sudokuHint } from "../service/routes.js";
 import { dayText, language, named, t } from "../texts/texts.js";
 import { StoneGrid, cellsOf } from "./grid.js";
 import { themeChoice, themeOf } from "./themes.js";
@@ -19,12 +22,13 @@ const contestLink = () => h("a.button", { href: link("seats") }, icon("contest")
 
 export async function sudokuScreen(main, { day: date, grid: kind = load("grid") }) {
   const noDay = (error) => (error.code === "no_puzzle" ? { sudokus: [] } : Promise.reject(error));
-  const [book, day] = await Promise.all([getSudokuBook(), getDay(date ?? "today").catch(noDay)]);
+  const [book, day] = await Promise.all([getSudokuBook(), getSudokus(date ?? "today").catch(noDay)]);
   if (!day.sudokus.length) {
-    return fill(
-      main,
-      emptyCard(t("none.sudokus"), howToMake(), h("div.row", button("restart", t("none.look"), reopen), contestLink())),
-    );
+    const onward =
+      date
+        ? linkButton(null, t("sudoku.to_today"), link("sudoku"), "main")
+        : button("restart", t("none.look"), reopen);
+    return fill(main, emptyCard(t("none.sudokus"), h("p", t("none.later")), h("div.row", onward, contestLink())));
   }
   const ease = ({ size, level }) => size * 10 + book.levels.indexOf(level);
   const sudokus = day.sudokus.toSorted((a, b) => ease(a) - ease(b));
@@ -41,43 +45,38 @@ export async function sudokuScreen(main, { day: date, grid: kind = load("grid") 
       load(keyOf(one))?.solved && icon("check"),
     );
   const play = new SudokuPlay(book, sudoku, () => fill(chips, sudokus.map(chip)));
+  const title = h("div.title", h("div", h("p.date", dayText(day.date)), h("h1", t("sudoku.title"))), contestLink());
+  const more = h(
+    "section.card",
+    themeChoice(book, () => play.draw()),
+  );
   fill(
     main,
-    h(
-      "div.play.sudoku",
-      h(
-        "section.head",
-        h("div.title", h("div", h("p.date", dayText(day.date)), h("h1", t("sudoku.title"))), contestLink()),
-        chips,
-      ),
-      h("div.stage", play.grid.element),
-      play.tools,
-      h(
-        "div.more",
-        h(
-          "section.card",
-          themeChoice(book, () => play.draw()),
-        ),
-        h(
-          "details.card.help",
-          h("summary", t("help.title")),
-          h("p", t("sudoku.aim")),
-          h("p", t("sudoku.how")),
-          h("p", t("sudoku.keys")),
-        ),
-      ),
-    ),
+    playLayout({
+      kind: "sudoku",
+      head: h("section.head", title, chips),
+      board: play.grid.element,
+      tools: play.tools,
+      more,
+    }),
   );
+  keepLooking(async () => {
+    if (date || (await getSudokus("today").catch(noDay)).date === day.date) return;
+    date = day.date;
+    history.replaceState(null, "", link("sudoku", { day: day.date, grid: kindOf(sudoku) })); // a reload stays with these stones
+    announceNewDay(t("sudoku.new_day"), "sudoku", {});
+  });
   await play.begin();
 }
 
 class SudokuPlay {
   constructor(book, sudoku, onDraw) {
     Object.assign(this, { book, sudoku, onDraw, fixed: cellsOf(sudoku.givens) });
-    this.state = load(keyOf(sudoku), { laid: {}, solved: false });
     this.grid = new StoneGrid(book, sudoku.size, (cell, symbol) =>
-      this.#change({ ...this.state.laid, [cell]: symbol }),
+      this.state.solved ? this.draw() : this.#change({ ...this.state.laid, [cell]: symbol }),
     );
+    onSavedElsewhere(keyOf(sudoku), () => this.draw(), screenSignal());
+    onWaking(() => this.draw());
     [this.status, this.say] = statusLine();
     this.buttons = {
       C: button("check", t("sudoku.check"), () => this.#check()),
@@ -94,8 +93,14 @@ class SudokuPlay {
     this.tools = h("section.tools", this.grid.tray, this.status, h("div.toolbar", C, R, this.takeOff, N));
   }
 
+  /** It is read afresh each time, since another tab may have laid stones. */
+  get state() {
+    return load(keyOf(this.sudoku), { laid: {}, solved: false });
+  }
+
   get #digits() {
-    return this.fixed.map((given, cell) => given || this.state.laid[cell] || 0).join("");
+    const { laid } = this.state;
+    return this.fixed.map((given, cell) => given || laid[cell] || 0).join("");
   }
 
   /** A full grid is checked at once. */
@@ -118,15 +123,15 @@ class SudokuPlay {
   }
 
   #change(laid, solved = false) {
-    save(keyOf(this.sudoku), (this.state = { laid, solved }));
+    save(keyOf(this.sudoku), { laid, solved });
     return this.begin();
   }
 
   /** The answer about the grid as it is, or null if a stone has been laid meanwhile. */
   async #ask(route, ...more) {
-    const asked = this.state;
-    const answer = await route(this.sudoku.givens, this.#digits, ...more);
-    return asked === this.state ? answer : null;
+    const asked = this.#digits;
+    const answer = await route(this.sudoku.givens, asked, ...more);
+    return asked === this.#digits ? answer : null;
   }
 
   async #check() {
@@ -144,7 +149,7 @@ class SudokuPlay {
     if (!hint) return;
     const steps = [hint, ...hint.then];
     const { cells, technique } = steps.at(-1);
-    if (cells.length) this.grid.choose(cells[0]);
+    if (cells.length) this.grid.pointAt(cells[0]);
     this.draw(marked(cells, technique === "mistake" ? "wrong" : "hinted"));
     this.say(steps.map((step) => step.text).join(" "), "hint");
   }

@@ -1,9 +1,9 @@
+// @ts-nocheck
 // A contest's score: the points track, what the last stones brought, and the closing table.
 
-import { link } from "../parts/address.js";
 import { h } from "../parts/dom.js";
 import { frogPicture, table } from "../parts/widgets.js";
-import { named, t } from "../texts/texts.js";
+import { listText, named, t } from "../texts/texts.js";
 import { cellsOf } from "./grid.js";
 import { botLabel } from "./seats.js";
 
@@ -46,18 +46,18 @@ export function checkedText(contest, stones) {
     .join(" ");
 }
 
-export function contestResult(contest) {
+export function contestResult(contest, ...more) {
   const rows = contest.places.map((place, seat) => ({ place, seat })).sort((a, b) => a.place - b.place);
   const winners = rows.filter((row) => row.place === 1).map((row) => nameOf(contest, row.seat));
   return h(
     "section.card.result.closing",
-    h("h2.won", t("contest.winners", { n: winners.length, names: new Intl.ListFormat(t("locale")).format(winners) })),
+    h("h2.won", t("contest.winners", { n: winners.length, names: listText(winners) })),
     h("p", named("contest.end", contest.end_reason)),
     table(rows, [
       [t("list.rank"), (row) => row.place],
       [t("list.name"), ({ seat }) => h("span.clan", frogPicture(seat), h("bdi", nameOf(contest, seat)))],
       [t("list.points"), ({ seat }) => h("b", contest.points[seat])],
     ]),
-    h("div.row", h("a.button.main", { href: link("seats") }, t("contest.again"))),
+    more,
   );
 }

@@ -1,10 +1,11 @@
+// @ts-nocheck
 // Who takes part in a contest, and at which level.
 
+import { LONGEST_NAME } from "../account/name-form.js";
 import { go, link } from "../parts/address.js";
 import { fill, h } from "../parts/dom.js";
-import { LONGEST_NAME } from "../parts/name-form.js";
 import { load, save } from "../parts/saved.js";
-import { choice, frogPicture, menu, refill } from "../parts/widgets.js";
+import { choice, frogPicture, menu, refill, startForm } from "../parts/widgets.js";
 import { getSudokuBook, newContest } from "../service/routes.js";
 import { named, t } from "../texts/texts.js";
 import { themeChoice } from "./themes.js";
@@ -66,14 +67,11 @@ export async function seatsScreen(main) {
     );
   }
 
-  const start = h("button.button.main.large", t("contest.start"));
-  async function onsubmit(event) {
-    event.preventDefault();
+  async function start() {
     const player = (seat) =>
       table.bots[seat] ? { bot: table.bots[seat] } : { name: table.names[seat]?.trim() || usualName(seat) };
     save("seats", table);
-    start.disabled = true;
-    const { id } = await newContest(table.level, seats().map(player), PAUSE).finally(() => (start.disabled = false));
+    const { id } = await newContest(table.level, seats().map(player), PAUSE);
     go("contest", { id });
   }
 
@@ -86,7 +84,8 @@ export async function seatsScreen(main) {
       h("h1", t("contest.title")),
       h("p.note", t("contest.rules", { seconds: book.turn_seconds })),
       running && h("a.button", { href: link("contest", { id: running.id }) }, t("contest.go_on")),
-      h("form.card", { onsubmit }, fields, start),
+      startForm(t("contest.start"), start, fields),
+      h("p.note", h("a", { href: link("friends", { game: "sudoku" }) }, t("contest.own_screens"))),
     ),
   );
 }

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The themes' symbols, drawn by the service as on its printed sheets.
 
 import { load, save } from "../parts/saved.js";

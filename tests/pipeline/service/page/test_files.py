@@ -6,7 +6,6 @@ import re
 import pytest
 
 from engine.speedfrog.bots.levels import BOTS
-from engine.speedfrog.puzzle.generate.families import FAMILIES
 from engine.speedfrog.puzzle.generate.themes import DESCRIBED, PROVEN
 from engine.speedfrog.referee import END_REASONS
 from engine.sudoku.bots import MODELS
@@ -36,7 +35,7 @@ def test_every_key_in_the_code_has_a_text_and_every_text_is_used():
     assert len(written) > 150
     assert written - set(TEXTS["en"]) == set()
     built = re.findall(r"`([a-z_.]+[._])\$\{", CODE)
-    built += [f"{kind}." for kind in [*re.findall(r'named\("([a-z.]+)"', CODE), "scene"]]
+    built += [f"{kind}." for kind in [*re.findall(r'named\("([a-z.]+)"', CODE), "idea", "difficulty"]]
     assert [key for key in TEXTS["en"] if key not in written and not key.startswith(tuple(built))] == []
 
 
@@ -58,7 +57,16 @@ def test_everything_that_the_service_names_has_a_text(start):
     }
     wanted = {f"{kind}.{name}" for kind, all_names in names.items() for name in all_names}
     assert wanted - set(TEXTS["en"]) == set()
-    assert [name for name, one in FAMILIES.items() if TEXTS["en"].get(f"scene.{name}") != one.scene] == []
+
+
+def test_the_german_has_the_original_games_words():
+    german = json.dumps(TEXTS["de"], ensure_ascii=False)
+    words = (
+        "Sippe Seerose Zacke Schritt Sprung Sprungkette Tagesrätsel Tagesliste Rat Zurück Aussetzen Restweg"
+    )
+    for word in [*words.split(), "schlafenden Frösche", "Bedenkzeit", "Tisch", "Partie", "Bestenliste"]:
+        assert word in german
+    assert re.findall(r"\b(?:Clans?|Bl[aä]tt\w*|Tipp|[Pp]assen|Raum|Solospiele?)\b", german) == []
 
 
 def test_no_text_can_become_markup():

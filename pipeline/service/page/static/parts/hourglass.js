@@ -1,7 +1,8 @@
-// The contest's hourglass.
+// @ts-nocheck
+// The hourglass of a contest or a room.
 
-import { h, s } from "../parts/dom.js";
-import { t } from "../texts/texts.js";
+import { h, s } from "./dom.js";
+import { clockText, t } from "../texts/texts.js";
 
 const GLASS = "M5 3H35C35 20 22 24 22 30S35 40 35 57H5C5 40 18 36 18 30S5 20 5 3Z";
 const SAND = 23; // its height
@@ -35,7 +36,7 @@ export function hourglass(full) {
       sand.setAttribute("y", y);
       sand.setAttribute("height", height);
     }
-    digits.textContent = Math.ceil(seconds);
+    digits.textContent = clockText(Math.ceil(seconds));
     element.classList.toggle("running", running && seconds > 0);
     element.classList.toggle("bad", running && seconds <= LAST_SECONDS);
   }

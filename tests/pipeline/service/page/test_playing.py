@@ -1,83 +1,12 @@
-"""The page in Chromium: against the real command, or a server in a thread where a test needs its clock."""
-
-import shutil
-from datetime import timedelta
+"""The plain ways through the page's puzzles, solo games and Sudokus, by mouse, finger and keys."""
 
 import pytest
 
-from engine.api import Position, Rules
-from engine.game import BotSpec
-from engine.speedfrog.bots.levels import make_bot
-from engine.speedfrog.bots.play import choose
-from engine.speedfrog.puzzle.hints import Coach, Hint, ReviewedMove
-from engine.sudoku.grid import Grid
-from engine.sudoku.solver import solve
-from pipeline.inputs import dates
-from tests.helpers.browsing import DEVICES, Visitor, listening
-from tests.helpers.known_puzzle import CHALLENGE, SOLUTION, THERE_AND_BACK, stock
-from tests.helpers.serving import DAY, NOON, served
+from tests.helpers.browsing import DEVICES
+from tests.helpers.known_puzzle import SOLUTION, THERE_AND_BACK
+from tests.helpers.page_play import answers, begin_solo, best_move
 
 either_device = pytest.mark.parametrize("device", DEVICES)
-
-
-@pytest.fixture(scope="module")
-def url(tmp_path_factory):
-    days = [dates.today("Europe/Berlin") + timedelta(n) for n in (-1, 0, 1)]
-    with served(stock(tmp_path_factory.mktemp("page"), days)) as (_, address):
-        yield address
-
-
-@pytest.fixture
-def visit(browser):
-    """Every visit ends with a look at the console. `fails` allows the lines of refused requests."""
-    visitors = []
-
-    def visit(url, address="", device="mouse", fails=False, **options):
-        visitors.append((visitor := Visitor(browser, url, device, **options), fails))
-        return visitor.open(address)
-
-    yield visit
-    for visitor, fails in visitors:
-        visitor.context.close()
-        assert [line for line in visitor.errors if not (fails and "Failed to load resource" in line)] == []
-
-
-@pytest.fixture(scope="module")
-def regulars(browser, url):
-    return {device: Visitor(browser, url, device).open() for device in DEVICES}
-
-
-@pytest.fixture
-def play(regulars):
-    """As `visit`, on the real command and in a tab that is open already."""
-    yield lambda address="", device="mouse": regulars[device].start_afresh(address)
-    for visitor in regulars.values():
-        errors, visitor.errors[:] = visitor.errors[:], []
-        assert errors == []
-
-
-def resume(visitor, moves, day=DAY):
-    """Spare a test the clicks that others have tried."""
-    attempt = {"id": CHALLENGE.id, "moves": moves}
-    visitor.page.evaluate(
-        f"saved => localStorage['speedfrog.attempt.{day}.'] = JSON.stringify(saved)", attempt
-    )
-    visitor.page.reload()
-    visitor.sees(".count", str(len(moves)))
-
-
-def begin_solo(visitor, clans=2):
-    visitor.press(f"[name=clans][value='{clans}']")
-    visitor.press("[name=frogs][value='6']")
-    visitor.page.select_option("[name=rival0]", "greedy")
-    visitor.button("Start the game")
-    visitor.sees(".status", "Your turn")
-    return visitor.ask(f"games/{visitor.id}")
-
-
-def answers(grid):
-    cells, right = Grid.parse(grid).cells, solve(Grid.parse(grid)).solution.cells
-    return [(cell, symbol) for cell, symbol in enumerate(right) if not cells[cell]]
 
 
 @either_device
@@ -91,8 +20,8 @@ def test_a_solved_puzzle_is_on_the_list(play, device):
     visitor.expect("form.name").to_have_count(0)
     visitor.move(*SOLUTION[3:])
     visitor.sees(".result", "You beat the computer!")
-    visitor.give_name(name)
     visitor.sees(".result", "Rank 1 of")
+    visitor.give_name(name)
     visitor.expect(".list .own td").to_have_text(["1", name, "15"])
     visitor.sees(".share", "15 moves (computer 17, par 15)")
     entries = visitor.ask("days/today/ranking")["entries"]
@@ -110,17 +39,16 @@ def test_a_solo_game_with_an_undo(play, device):
     visitor.sees(".status", "cost you 10 points")
     assert visitor.pads(".frog[data-clan='0']") == sorted(first["position"]["clans"][first["seat"]])
     while not game["outcome"]:
-        position = Position(game["position"]["clans"], game["seat"], Rules(**game["rules"]))
         with visitor.page.expect_response("**/moves") as answer:
-            visitor.move(choose(make_bot(BotSpec("medium")), position))
+            visitor.move(best_move(game))
         game = answer.value.json()
     place, points = (game["outcome"][key][game["seat"]] for key in ("places", "points"))
     assert game["undos"] == 1
     visitor.expect(".closing .own :is(td:first-child, b)").to_have_text([str(place), str(points)])
     visitor.sees(".closing", "The game ended")
     visitor.give_name(device)
-    visitor.sees(".closing", f"listed as {device}")
-    visitor.press("nav [href='#/mine']")
+    visitor.sees("#toast", "Your name is saved")
+    visitor.go("mine")
     visitor.expect("[data-board=points] .own :is(bdi, b)").to_have_text([device, str(points)])
     visitor.sees(".games", f"Place {place}, {points} points")
 
@@ -170,8 +98,8 @@ def test_a_contest_with_a_wrong_stone(play, device):
     visitor.expect(".closing td b").to_have_text([str(len(rest) + 1), "0"])
 
 
-def test_the_hourglass_hands_in_the_stones_and_a_reload_keeps_them(visit, url):
-    visitor = visit(url, "#/seats")
+def test_the_hourglass_hands_in_the_stones_and_a_reload_keeps_them(visit):
+    visitor = visit("#/seats")
     visitor.page.clock.install()
     visitor.button("Start the contest")
     visitor.button("Ready")
@@ -182,8 +110,8 @@ def test_the_hourglass_hands_in_the_stones_and_a_reload_keeps_them(visit, url):
     visitor.sees(".status", "1 right!")
 
 
-def test_a_mouse_shows_the_way_and_the_frog_hops_along_it(visit, url):
-    visitor = visit(url, reduced_motion="no-preference")
+def test_a_mouse_shows_the_way_and_the_frog_hops_along_it(visit):
+    visitor = visit(reduced_motion="no-preference")
     offered = visitor.ask("days/today/moves", moves=[])
     own = {
         move[-1]: (move, n)
@@ -250,6 +178,7 @@ def test_the_keyboard_alone_plays(play):
 
 
 def test_late_rounds_warn_and_a_clan_without_a_move_passes(play):
+    """No real game comes to this in a test's time, so the page is shown an altered one."""
     visitor = play("#/solo")
     game = begin_solo(visitor)
     assert visitor.pads(".stuck") == game["stuck"]
@@ -258,9 +187,9 @@ def test_late_rounds_warn_and_a_clan_without_a_move_passes(play):
     visitor.expect(".round.bad, .warning, button:has-text('Pass'):visible").to_have_count(0)
     frogs = game["position"]["clans"][game["seat"]]
     walled_in = game | {"round": 140, "warning": True, "legal": [], "hops": [], "stuck": frogs}
-    visitor.page.route(f"**/games/{game['id']}", lambda route: route.fulfill(json=walled_in))
-    visitor.page.route("**/moves", lambda route: route.fulfill(json=game))
-    visitor.page.reload()
+    visitor.context.route(f"**/games/{game['id']}", lambda route: route.fulfill(json=walled_in))
+    visitor.context.route("**/moves", lambda route: route.fulfill(json=game))
+    visitor.reopen()
     visitor.sees(".round.bad", "Round 140 of 160")
     visitor.sees(".warning", "21 rounds")
     assert visitor.pads(".stuck") == sorted(frogs)
@@ -272,79 +201,11 @@ def test_late_rounds_warn_and_a_clan_without_a_move_passes(play):
     visitor.sees(".closing", "because you resigned")
 
 
-def test_help_says_its_price_first_and_keeps_the_attempt_off_the_list(visit, data, monkeypatch):
-    """The solver has its own tests, and its databases would take longer than all of these."""
-    reviewed = [
-        ReviewedMove(move, 14 - n, int(n == 2), SOLUTION[3] if n == 2 else None, True)
-        for n, move in enumerate(SOLUTION)
-    ]
-    monkeypatch.setattr(Coach, "_whole_table", lambda *_: None)
-    monkeypatch.setattr(Coach, "hint", lambda *_: Hint(SOLUTION[-1], 1, True))
-    monkeypatch.setattr(Coach, "review", lambda *_: reviewed)
-    with listening(data, lambda: NOON) as url:
-        visitor = visit(url, locale="de-AT")
-        resume(visitor, SOLUTION[:-1])
-        for help in ("Analyse", "Tipp"):
-            visitor.button(help)
-            visitor.sees("dialog", "aus der heutigen Liste")
-            visitor.button("Abbrechen")
-        assert visitor.ask("days/today/ranking")["own"] is None
-        visitor.button("EN")
-        visitor.button("Hint")
-        visitor.agree()
-        visitor.point(".suggested .ring")
-        visitor.sees(".result", "stay off today")
-        visitor.button("Review")
-        visitor.sees(".status", "Move 3 of 15. The dotted way lost a move.")
-        visitor.expect("form.name").to_have_count(0)
-        assert visitor.ask("days/today/ranking")["entries"] == []
-        visitor.button("Past days")
-        visitor.press(".calendar a")
-        visitor.button("Computer: 17 moves")
-        visitor.press(".steps button:last-child")
-        visitor.sees(".status", "Move 17 of 17")
-        assert max(visitor.pads(".frog")) < 10
-
-
-def test_moves_are_kept_while_the_server_is_away(visit, data):
-    with listening(data, lambda: NOON) as url:
-        solo, puzzle = visit(url, "#/solo", fails=True), visit(url, fails=True)
-        game = begin_solo(solo)
-        resume(puzzle, SOLUTION[:-1])
-        puzzle.sees(".own")
-    solo.move(game["legal"][0])
-    puzzle.move(SOLUTION[-1])
-    for visitor in (solo, puzzle):
-        visitor.sees("#notice", "The server does not answer. Your moves are kept")
-    solo.page.goto("about:blank")
-    with listening(data, lambda: NOON, int(url.rpartition(":")[2])):
-        puzzle.sees(".result", "You beat the computer!")
-        puzzle.expect("#notice").not_to_contain_text("does not answer")
-        solo.open(f"#/game?id={game['id']}").sees(".round", "Round 2 of")
-        assert solo.ask(f"games/{game['id']}")["moves"][game["turn"]] == game["legal"][0]
-
-
-def test_a_solution_after_midnight_is_told_that_the_list_is_closed(visit, data):
-    now = NOON
-    with listening(data, lambda: now) as url:
-        visitor = visit(url)
-        resume(visitor, THERE_AND_BACK + SOLUTION[:-1])
-        visitor.sees(".list", "Be the first")
-        now += 86_400
-        visitor.move(SOLUTION[-1])
-        visitor.sees(".result", "Level with the computer")
-        visitor.sees(".result", "list is closed")
-        visitor.button("To today")
-        visitor.sees(".date", "28 March")
-
-
-def test_an_empty_store_and_a_refusal_are_said_in_plain_words(visit, stocked, tmp_path):
-    with listening(tmp_path, lambda: NOON, guests=False) as url:
-        visitor = visit(url, fails=True)
-        visitor.sees(".empty", "speedfrog puzzle generate")
-        shutil.copytree(stocked, tmp_path, dirs_exist_ok=True)
-        visitor.button("Look again")
-        visitor.sees(".own")
-        assert visitor.errors == []
-        visitor.open("#/solo").button("Start the game")
-        visitor.sees("#notice", "takes no guests")
+def test_a_past_day_plays_its_solutions(play):
+    visitor = play()
+    visitor.button("Past days")
+    visitor.press(".calendar a")
+    visitor.button("Computer: 17 moves")
+    visitor.press(".steps button:last-child")
+    visitor.sees(".status", "Move 17 of 17")
+    assert max(visitor.pads(".frog")) < 10

@@ -1,0 +1,72 @@
+// Sending one entry of the outbox, and what the answer means for the player, whichever screen is open by then.
+
+import { clearNotice } from "../parts/notice.js";
+import { load, save } from "../parts/saved.js";
+import { Refusal, isRefusal, request } from "./connection.js";
+import { requestAs } from "./player.js";
+
+/** @import { News } from "../parts/news.js" */
+/** @import { Delivery, Entry } from "./outbox.js" */
+
+/**
+ * It throws if the entry has to be sent again.
+ * @param {Entry} entry
+ * @returns {Promise<Delivery>}
+ */
+export async function deliver(entry) {
+  if (entry.kind === "erasure") return erase(entry);
+  /** @type {Delivery} */
+  const delivery = { entry };
+  try {
+    delivery.answer = await requestAs(entry);
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.isTemporary || error.code === "unauthorized") throw error;
+    delivery.refusal = error;
+  }
+  return { ...delivery, news: await CONSEQUENCES[entry.kind](delivery) };
+}
+
+/**
+ * The entry has the token, since the browser has forgotten its player already.
+ * @type {(entry: Entry) => Promise<Delivery>}
+ */
+async function erase(entry) {
+  try {
+    await request(entry, entry.about.token);
+  } catch (error) {
+    // An unknown token means that an earlier try has arrived. After any other refusal, the data is still there.
+    if (!isRefusal(error, "unauthorized")) throw error;
+  }
+  clearNotice("erasing");
+  return { entry, news: { text: "erased", good: true } };
+}
+
+/** @type {Record<string, (delivery: Delivery) => News | undefined | Promise<News | undefined>>} */
+const CONSEQUENCES = {
+  solution({ entry: { about, queue }, answer, refusal }) {
+    const code = refusal?.code ?? (answer.solved ? null : "illegal_move");
+    const attempt = load(queue);
+    if (attempt?.id === about.id) save(queue, { ...attempt, refused: code && { code } });
+    if (code) return { text: about.date ? "solution_refused" : "practice_refused", date: about.date, code };
+    if (about.open && answer.late) return { text: "solution_late", date: about.date };
+  },
+
+  /** A turn is also stale when an earlier try did arrive. The game's moves show whether it did. */
+  async move({ entry: { queue, body }, refusal }) {
+    if (!refusal) return;
+    if (!isRefusal(refusal, "stale_turn", "game_over", "out_of_turn"))
+      return { text: "move_refused", code: refusal.code };
+    const game = await requestAs({ method: "GET", path: queue, as: "known" }).catch((error) =>
+      isRefusal(error, "not_found") ? null : Promise.reject(error),
+    );
+    const made = game?.moves[body.turn];
+    if (!made || made[0] !== body.move[0] || made.at(-1) !== body.move.at(-1)) return { text: "move_late" };
+  },
+
+  change: ({ refusal }) =>
+    refusal && !isRefusal(refusal, "stale_turn", "game_over")
+      ? { text: "move_refused", code: refusal.code }
+      : undefined,
+
+  name: ({ refusal }) => refusal && { text: "name_refused" },
+};
