@@ -1,60 +1,59 @@
 """Hints and reviews of puzzles, for many players at once.
 
-Making a pond's tables takes seconds, a review up to a few seconds, and a hint milliseconds. Each of the three
-has a thread of its own, so a hint never waits behind the others. The open day's tables are kept apart from
-all others, so no question about a past day can displace them.
+A hint usually takes milliseconds, and a review up to a few seconds. Hints on the open day have a thread and
+tables of their own, so reviews and other puzzles can neither delay them nor displace their tables.
 """
 
-from collections.abc import Callable, Sequence
-from functools import partial
-from typing import TypeVar
+from collections.abc import Sequence
 
 from engine.speedfrog.notation import Move
-from engine.speedfrog.puzzle.coaches import Coaches
-from engine.speedfrog.puzzle.hints import Coach, Hint, ReviewedMove
+from engine.speedfrog.puzzle.attempts import Pond
+from engine.speedfrog.puzzle.coaches import POND_MEMORY, Coaches
+from engine.speedfrog.puzzle.hints import Hint, ReviewedMove
 from engine.speedfrog.puzzle.puzzle import Puzzle
 from pipeline.play.executors import BoundedExecutor
 
-T = TypeVar("T")
-
-OPEN_MEMORY = 800 * 10**6
-OTHER_MEMORY = 500 * 10**6
-_EACH = 2  # questions that one player may have under way
+REVIEW_STATES = 6_000_000  # about two seconds. What a review has not proven by then, it marks as not exact
+_EACH = 2  # questions of one kind that a player may have under way
+_KEPT_HINTS = 10_000
 
 
 class Coaching:
     def __init__(self) -> None:
-        self._open, self._others = Coaches(OPEN_MEMORY), Coaches(OTHER_MEMORY)
-        self._hints = BoundedExecutor("hints", 1, 1_000, _EACH)
+        self._open, self._others = Coaches(3 * POND_MEMORY), Coaches(2 * POND_MEMORY)
+        self._open_hints = BoundedExecutor("hints", 1, 1_000, _EACH)
+        self._other_hints = BoundedExecutor("hints", 1, 256, _EACH)
         self._reviews = BoundedExecutor("reviews", 1, 64, _EACH)
-        self._new_ponds = BoundedExecutor("questions about other puzzles", 1, 32, _EACH)
+        self._known: dict[Pond, Hint] = {}  # many players ask about the same positions, above all the first
 
     async def hint(self, puzzle: Puzzle, played: Sequence[Move], *, client: str, open_day: bool) -> Hint:
-        return await self._ask(self._hints, puzzle, partial(Coach.hint, played=played), client, open_day)
+        pond = Pond.of(puzzle).after(played)
+
+        def search() -> Hint:
+            if hint := self._known.get(pond):  # it was found while this request waited
+                return hint
+            with self._coaches(puzzle, open_day).of(puzzle) as coach:
+                hint = coach.hint(played)
+            if len(self._known) >= _KEPT_HINTS:
+                self._known.clear()
+            return self._known.setdefault(pond, hint)
+
+        executor = self._open_hints if open_day else self._other_hints
+        return self._known.get(pond) or await executor.run(search, client=client)
 
     async def review(
         self, puzzle: Puzzle, played: Sequence[Move], *, client: str, open_day: bool
     ) -> list[ReviewedMove]:
-        return await self._ask(self._reviews, puzzle, partial(Coach.review, played=played), client, open_day)
+        def search() -> list[ReviewedMove]:
+            with self._coaches(puzzle, open_day).of(puzzle) as coach:
+                return coach.review(played, REVIEW_STATES)
+
+        return await self._reviews.run(search, client=client)
 
     def close(self) -> None:
-        for executor in (self._hints, self._reviews, self._new_ponds):
+        for executor in (self._open_hints, self._other_hints, self._reviews):
             executor.close()
 
-    async def _ask(
-        self,
-        executor: BoundedExecutor,
-        puzzle: Puzzle,
-        ask: Callable[[Coach], T],
-        client: str,
-        open_day: bool,
-    ) -> T:
-        coaches = self._open if open_day or puzzle in self._open else self._others
-
-        def answer() -> T:
-            with coaches.of(puzzle) as coach:
-                return ask(coach)
-
-        return await (executor if open_day or puzzle in coaches else self._new_ponds).run(
-            answer, client=client
-        )
+    def _coaches(self, puzzle: Puzzle, open_day: bool) -> Coaches:
+        """Yesterday's tables are used for as long as they are still there."""
+        return self._open if open_day or puzzle in self._open else self._others

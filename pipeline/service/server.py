@@ -23,6 +23,7 @@ from engine.speedfrog.bots.levels import BOTS, make_bot
 from engine.speedfrog.game import Speedfrog
 from engine.speedfrog.position import Position
 from engine.speedfrog.puzzle.attempts import check
+from engine.speedfrog.puzzle.hints import Coach
 from engine.speedfrog.puzzle.puzzle import Challenge, Puzzle
 from engine.speedfrog.puzzle.solver import solve
 from engine.speedfrog.rules import Rules
@@ -139,6 +140,7 @@ def _warm_up() -> None:
     Position.start().judge(Position.start().moves()[0])
     check(Challenge(Puzzle([10]), 0, 0), [])
     solve.warm_up()
+    Coach(Puzzle([10])).hint()
     Contest().warm_up([])
 
 
