@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PINS := configs/pins.txt
-BENCHES ?= perft games solver hints ten_frogs first_run sudoku site service attempts results calibration ladder scale decade
+BENCHES ?= perft games solver hints ten_frogs first_run sudoku site service rooms attempts results calibration ladder scale decade
 
 .PHONY: run serve test drills install lint bench kills service-kills installs pins networks clean
 
@@ -35,6 +35,7 @@ kills: .venv/.dev
 
 service-kills: .venv/.dev
 	$(BIN)/python -m tests.drills.service_kills 20
+	$(BIN)/python -m tests.drills.room_kills 20
 
 installs:
 	$(PYTHON) -m tests.drills.installs $(ARGS)

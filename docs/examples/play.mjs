@@ -1,4 +1,4 @@
-// Plays today's puzzle and a solo game, by following the hints: node play.mjs http://127.0.0.1:8000
+// Solves a practice puzzle and plays a solo game, by following the hints: node play.mjs http://127.0.0.1:8000
 const base = process.argv[2] ?? "http://127.0.0.1:8000";
 const headers = { "Content-Type": "application/json" };
 
@@ -13,14 +13,14 @@ async function ask(path, body) {
 const { token } = await ask("/players", { name: "Node" });
 headers.Authorization = `Bearer ${token}`;
 
-// Name the date, so that midnight cannot change the puzzle under the player.
-const day = await ask("/days/today");
+// Guests get no hints on the open day. Its routes, under /days/DATE, work like these.
+const puzzle = await ask("/practice?difficulty=0");
 const moves = [];
-while (!(await ask(`/days/${day.date}/moves`, { moves })).solved) {
-  moves.push((await ask(`/days/${day.date}/hint`, { moves })).move);
+while (!(await ask(`/practice/${puzzle.id}/moves`, { moves })).solved) {
+  moves.push((await ask(`/practice/${puzzle.id}/hint`, { moves })).move);
 }
-const result = await ask(`/days/${day.date}/attempts`, { moves });
-console.log(`Solved in ${result.moves} moves; par is ${day.par}. Assisted: ${result.assisted}.`);
+const result = await ask(`/practice/${puzzle.id}/attempts`, { moves });
+console.log(`Solved in ${result.moves} moves; par is ${puzzle.par}. Assisted: ${result.assisted}.`);
 
 let game = await ask("/games", { rules: { frogs: 6 }, bots: ["greedy"] });
 while (!game.outcome) {

@@ -23,6 +23,7 @@ from pipeline.cli import (
     moves,
     operate,
     play,
+    players,
     puzzle,
     ratings,
     results,
@@ -46,6 +47,7 @@ def _group(help: str) -> typer.Typer:
 app = _group("Daily puzzles with proven pars, bot tournaments and ratings, for Speedfrog and Sudoku Junior.")
 puzzles = _group("Generate, grade, solve, show and referee Speedfrog puzzles.")
 sudokus = _group("Generate, print and solve Sudoku Junior puzzles.")
+owner = _group("List, rename, hide, erase and import the service's players.")
 bots = _group("List, test and serve bots.")
 accepts = _group("Confirm a loss, or a change of the store's secret, time zone or database.")
 
@@ -95,6 +97,15 @@ sudokus.command()(sudoku.solve)
 sudokus.command()(sudoku.check)
 sudokus.command()(sudoku.hint)
 sudokus.command()(sudoku.fairness)
+
+app.add_typer(owner, name="players")
+owner.command("list")(players.list_players)
+owner.command()(players.rename)
+owner.command()(players.hide)
+owner.command()(players.show)
+owner.command()(players.erase)
+owner.command()(players.stats)
+owner.command("import")(players.import_players)
 
 app.add_typer(bots, name="bot")
 bots.command("list")(bot.list_bots)

@@ -20,8 +20,9 @@ if TYPE_CHECKING:
     from pipeline.settings import Settings
 
 _LISTED = 20
-_NO_WIN = "No win qualifies yet. It takes a game with chains, 10 frogs, no pairs and no undo."
-_NOT_LISTED = "It stays off the fastest list: that needs chains, 10 frogs, no pairs, no undo and no forfeit."
+_FAST_WIN = "a win with chains, all ten frogs home, no pairs and no undo"
+_NO_WIN = f"No win qualifies yet. It takes {_FAST_WIN}."
+_NOT_LISTED = f"It stays off the fastest list, which takes {_FAST_WIN}."
 
 
 @options.rule_flags(without=("level",))
@@ -47,6 +48,7 @@ def play(
     movetime: options.Movetime = None,
     seed: options.Seed = None,
     track: options.Track = None,
+    database: options.DatabaseUrl = None,
     data: Data = None,
     config: Config = None,
     json: Json = False,
@@ -59,7 +61,7 @@ def play(
     if (since or against) and not (best or leaderboard):
         raise BadInput("--since and --against go with --best or --leaderboard")
     if best or leaderboard:
-        _list_leaders(settings_from(config, data=data), best, since, against, json)
+        _list_leaders(settings_from(config, data=data, database=database), best, since, against, json)
         return
     with redirect_stdout(sys.stderr) if json else nullcontext():
         if puzzle or which:
@@ -142,11 +144,12 @@ def _moves_on_failure(game: dict[str, Any]) -> Iterator[None]:
 def _list_leaders(
     settings: "Settings", fastest: bool, since: str | None, against: str | None, json: bool
 ) -> None:
-    from pipeline.games.speedfrog.leaderboards import fastest_wins, most_points
-    from pipeline.store.store import Store
+    from pipeline.jobs.players import leaderboard
 
     first = None if since is None else settings.day(since)
-    rows = (fastest_wins if fastest else most_points)(Store(settings.data), first, against)
+    rows = leaderboard(
+        settings, "fastest" if fastest else "points", first, against, sys.maxsize if json else _LISTED
+    )
     if json:
         for row in rows:
             print_json(row)
@@ -154,10 +157,10 @@ def _list_leaders(
         say(_NO_WIN if fastest else "No such game is stored yet.")
     elif fastest:
         header = ["rank", "player", "moves", "against", "hints", "date", "match_id"]
-        shown = [win | {"against": ", ".join(win["against"])} for win in rows[:_LISTED]]
+        shown = [win | {"against": ", ".join(win["against"])} for win in rows]
         print_table(header, [[win[key] for key in header] for win in shown], "The fastest solo wins")
     else:
-        print_table(list(rows[0]), [list(row.values()) for row in rows[:_LISTED]], "The most points")
+        print_table(list(rows[0]), [list(row.values()) for row in rows], "The most points")
 
 
 def replay(

@@ -1,6 +1,6 @@
 """Players, their tokens, and the days on which they played."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -47,6 +47,12 @@ def lock_accounts(connection: Connection, ids: Collection[str]) -> dict[str, Acc
     return _by_id(connection, _BY_ID.with_for_update(), ids)
 
 
+def names_of(connection: Connection, ids: Sequence[str]) -> dict[str, str]:
+    """A statement takes only so many values, so a long list is asked for in parts."""
+    parts = (accounts_by_id(connection, ids[first : first + 5_000]) for first in range(0, len(ids), 5_000))
+    return {id: account.name for part in parts for id, account in part.items()}
+
+
 def all_accounts(connection: Connection) -> Iterator[Account]:
     return (Account(*row) for row in connection.execute(_ACCOUNTS.order_by(players.c.name, players.c.id)))
 
@@ -60,6 +66,13 @@ def add_accounts(connection: Connection, accounts: Sequence[Account], expires: i
 
 def update_player(connection: Connection, player: str, **columns: Any) -> None:
     connection.execute(update(players).where(players.c.id == player).values(columns))
+
+
+def rename_players(connection: Connection, names: Mapping[str, str]) -> None:
+    """`names` is by id."""
+    if names:
+        rename = update(players).where(players.c.id == bindparam("player")).values(name=bindparam("new_name"))
+        connection.execute(rename, [{"player": id, "new_name": name} for id, name in sorted(names.items())])
 
 
 def delete_player(connection: Connection, player: str, now: int) -> None:

@@ -35,6 +35,12 @@ def totals_of(connection: Connection, player: str) -> list[Total]:
     return [Total(*row) for row in connection.execute(select(totals).where(totals.c.player == player))]
 
 
+def totals_on(connection: Connection, ids: Collection[str], day: date) -> dict[str, Total]:
+    """By player, for a day on which each has one total at most."""
+    query = select(totals).where(totals.c.player.in_(ids), totals.c.date == day)
+    return {row.player: Total(*row) for row in connection.execute(query)}
+
+
 def find_total(connection: Connection, like: Total) -> Total | None:
     """The stored row that has the same key."""
     same = (column == getattr(like, column.name) for column in totals.primary_key)

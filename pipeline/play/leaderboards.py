@@ -113,9 +113,9 @@ class Leaderboards:
         self.catch_up(connection)
         page = self.page(order, among, offset, limit, own)
         shown = [*page.entries, *([page.own] if page.own else [])]
-        accounts = players.accounts_by_id(connection, {entry["player"] for entry in shown})
+        names = players.names_of(connection, [entry["player"] for entry in shown])
         for entry in shown:
-            entry["name"] = accounts[entry["player"]].name
+            entry["name"] = names[entry["player"]]
         return page
 
     def catch_up(self, connection: Connection) -> None:

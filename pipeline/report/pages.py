@@ -13,6 +13,7 @@ from pipeline.rating.pools import Pool, rate_pools
 from pipeline.report.comparisons import view_tests
 from pipeline.report.frame import render_page
 from pipeline.report.games import pick_games
+from pipeline.report.players import players_chart
 from pipeline.report.ratings import side_by_side, view_pools
 from pipeline.settings import Settings
 from pipeline.store.folders import close_to_others, held, publish_text
@@ -63,6 +64,7 @@ def _texts(
     with reader.trying("The ratings"):
         pools = pools or rate_pools(store, settings.ratings.anchor, settings.ratings.prior, reader=reader)
     values = _contents(reader, pools, today, centre)
+    values["players_chart"] = players_chart(settings)
     runs = read_runs(reader)
     if failures is not None:
         runs = [as_ended(run, failures or reader.damage) for run in runs]

@@ -24,6 +24,7 @@ from pipeline.service.routes import (
     leaderboards,
     operating,
     players,
+    practice,
     rooms,
     sudoku,
 )
@@ -50,7 +51,7 @@ def create_app(service: Service) -> FastAPI:
     )
     app.state.service = service
     # Routes are tried in this order, so the busiest come first.
-    for routes in (days, rooms, operating, players, games, leaderboards, sudoku, contests, admin):
+    for routes in (days, rooms, operating, players, games, practice, leaderboards, sudoku, contests, admin):
         app.include_router(routes.router)
     if service.settings.service.page:
         add_page(app)

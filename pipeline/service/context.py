@@ -92,7 +92,7 @@ class Service:
     def start(self) -> None:
         """Begin the work that needs no request."""
         self.timekeeper.start()
-        self.erasures.start()
+        self.erasures.start(self.now(), self.days.today())
         self._warming = asyncio.create_task(self._read_totals())
 
     async def stop(self) -> None:

@@ -3,6 +3,7 @@
 import logging
 import sys
 import time
+from datetime import date
 from multiprocessing import get_context
 from multiprocessing.process import BaseProcess
 from pathlib import Path
@@ -13,6 +14,9 @@ from pipeline.database.connection import Database
 from pipeline.errors import RunFailed
 from pipeline.jobs.erase import apply_erasures, files_with_players
 from pipeline.jobs.record import note_players
+from pipeline.play.moderation import erase_again
+from pipeline.store.players import erased_players
+from pipeline.store.reader import Reader
 from pipeline.store.store import Store
 
 GATHER_SECONDS = 2.0  # for which requests are collected before a batch
@@ -31,7 +35,14 @@ class Erasures:
         self._child: BaseProcess | None = None
         self._starting = Lock()
 
-    def start(self) -> None:
+    def start(self, now: int, today: date) -> None:
+        """A database from a backup may hold players who were erased since. They go before any request."""
+        try:
+            if erased := erased_players(Reader(Store(self._folder))):
+                with self._database.writing() as connection:
+                    erase_again(connection, erased, now, today)
+        except (RunFailed, OSError) as error:
+            log.warning("The night will check that no erased player is back: %s", error)
         Thread(target=self._run, name="erasures", daemon=True).start()
         self.wake()  # an earlier process may have stopped before its batch
 

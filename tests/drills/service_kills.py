@@ -19,6 +19,7 @@ from pipeline.database.connection import Database
 from pipeline.database.copies import attempts_to_copy
 from pipeline.database.location import FILE
 from pipeline.inputs.dates import TIMEZONE, today
+from pipeline.play.players import Login, find_accounts
 from tests.helpers import postgres
 from tests.helpers.known_puzzle import stock
 from tests.helpers.processes import wait_for
@@ -98,9 +99,12 @@ def drill(data, database, kills, seed=0):
 def check(crowd, client, where):
     with closing(Database(where)) as database, database.reading() as connection:
         rows = attempts_to_copy(connection, date.min, date.max)
-    stored = Counter((row["player"], row["moves"]) for row in rows)
-    assert set(stored) >= set(crowd.answered) and set(stored.values()) == {1}
-    bests = dict(sorted(((row["player"], row["moves"]) for row in rows if not row["late"]), reverse=True))
+        logins = {player: Login.of_site(player) for player, _ in crowd.answered}
+        accounts = dict(zip(logins, find_accounts(connection, list(logins.values())), strict=True))
+    stored = Counter((row["player_id"], row["moves"]) for row in rows)
+    assert set(stored) >= {(accounts[player].id, moves) for player, moves in crowd.answered}
+    assert set(stored.values()) == {1}
+    bests = dict(sorted(((row["player_id"], row["moves"]) for row in rows if not row["late"]), reverse=True))
     histogram = client.get(f"/v1/days/{crowd.day}/stats").json()["histogram"]
     assert histogram == Counter(map(str, bests.values()))
     for id, game in crowd.games.items():

@@ -26,6 +26,23 @@ def other_puzzle(day):
     return row | {"computer_moves": 2, "solution": [[14, 6]], "computer_solution": [[14, 16], [16, 8]]}
 
 
+def fill_bank(data, count=7):
+    """Each puzzle is solved by 14-6, and has its number as its difficulty."""
+    from pipeline.games.speedfrog.bank import store_puzzles
+    from pipeline.store.store import Store
+
+    rows = []
+    for number in range(count):
+        sleepers = [15, 100 + number]
+        row = other_puzzle(None) | {"id": Challenge(Puzzle([14], sleepers), 1, 2).id, "sleepers": sleepers}
+        rows.append(
+            row | {"number": number, "difficulty": float(number), "themes": ["ladder"] * (number == 5)}
+        )
+    with Store(data).writing("test") as writer:
+        store_puzzles(writer, rows)
+    return [row["id"] for row in rows]
+
+
 def solution(extra=0):
     """Of the known puzzle, in `extra` times two moves over par."""
     return text(THERE_AND_BACK * extra + SOLUTION)

@@ -246,17 +246,7 @@ async def attempt(request: Request, body: MovesBody) -> Any:
 async def next_moves(request: Request, day: When, body: MovesBody, track: Track = None) -> Any:
     """The pond after these moves, and the path of every move that may follow."""
     *_, challenge = await _puzzle(request, day, track, body.id)
-    pond = Pond.of(challenge.puzzle).after(legal_moves(challenge, body.moves))
-    moves, verdict = pond.moves(), check(challenge, body.moves) if pond.solved else None
-    return {
-        "moves": moves,
-        "hops": [hops(move) for move in moves],
-        "frogs": sorted(pond.frogs),
-        "stuck": [] if pond.solved else stuck(pond.frogs, moves),
-        "solved": pond.solved,
-        "beat_computer": bool(verdict and verdict.beat_computer),
-        "reached_par": bool(verdict and verdict.reached_par),
-    }
+    return moves_after(challenge, body)
 
 
 @router.get(
@@ -336,6 +326,20 @@ async def board(request: Request) -> Any:
 
 
 _BOARD = site.board()
+
+
+def moves_after(challenge: Challenge, body: MovesBody) -> dict[str, Any]:
+    pond = Pond.of(challenge.puzzle).after(legal_moves(challenge, body.moves))
+    moves, verdict = pond.moves(), check(challenge, body.moves) if pond.solved else None
+    return {
+        "moves": moves,
+        "hops": [hops(move) for move in moves],
+        "frogs": sorted(pond.frogs),
+        "stuck": [] if pond.solved else stuck(pond.frogs, moves),
+        "solved": pond.solved,
+        "beat_computer": bool(verdict and verdict.beat_computer),
+        "reached_par": bool(verdict and verdict.reached_par),
+    }
 
 
 def _day_and_track(request: Request) -> tuple[str, str | None]:

@@ -17,7 +17,6 @@ from pipeline.cli import app
 from pipeline.cli.terminal.puzzle import PuzzleSitting
 from pipeline.cli.terminal.solo import SoloSitting
 from pipeline.errors import RunFailed
-from pipeline.games.speedfrog.leaderboards import fastest_wins
 from pipeline.games.speedfrog.solo import start_game
 from pipeline.games.stored import StoredGame
 from pipeline.jobs.audit import audit
@@ -90,7 +89,8 @@ def test_the_lists_have_a_row_a_player_and_the_fastest_leaves_out_losses_and_for
     for player, moves, place in [("Al", 50, 1), ("Bo", 45, 1), ("Cy", 40, 1), ("Bo", 40, 1), ("Al", 30, 2)]:
         add_solo(Store(tmp_path), game | {"player": player, "own_moves": moves, "place": place})
     add_solo(Store(tmp_path), rehearsed(bots=[CHEAT])[1])
-    assert [(win["rank"], win["player"], win["moves"]) for win in fastest_wins(Store(tmp_path))] == [
+    wins = map(json.loads, run("play", "--best", "--json", "--data", tmp_path).stdout.splitlines())
+    assert [(win["rank"], win["player"], win["moves"]) for win in wins] == [
         (1, "Cy", 40),
         (1, "Bo", 40),
         (3, "Al", 50),

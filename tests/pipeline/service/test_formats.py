@@ -6,8 +6,11 @@ from contextlib import closing
 from datetime import timedelta
 
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
+from sqlalchemy import text
 
 from pipeline.database.connection import Database, DatabaseAway
 from pipeline.database.tables import metadata
@@ -52,6 +55,41 @@ def test_format_1_opens_whole_and_plays_on(data, start):
             "rooms": 0,
         }
     assert audit(Store(data)).problems == []
+
+
+def test_every_game_and_contest_of_format_1_comes_along_on_both_databases(data, start, database):
+    """`games.json` has rows of running and finished games with bots, and what was answered then."""
+    then = json.loads((FORMAT_1 / "games.json").read_text())
+    with (
+        closing(Database(database or data / "service.db", upgrade=False)) as old,
+        old.writing() as connection,
+    ):
+        (config := Config()).set_main_option("script_location", "pipeline.database:migrations")
+        config.attributes["connection"] = connection
+        command.upgrade(config, "1")
+        for table, rows in then["rows"].items():
+            typed = [row | ({"copied": False} if row.get("ended") else {}) for row in rows]
+            columns = ", ".join(rows[0]), ", ".join(f":{name}" for name in rows[0])
+            connection.execute(text(f"INSERT INTO {table} ({columns[0]}) VALUES ({columns[1]})"), typed)
+
+    pond, paths = start(database, now=then["now"]), list(then["answers"])
+    for answer in (then["answers"][paths[1]], then["answers"]["/v1/games"]["games"][2]):
+        assert answer["outcome"].pop("fast_win")  # it won by a filled goal, with six frogs home
+    for path, answer in then["answers"].items():
+        assert within(answer, pond.get(path, "al")), path
+    assert not pond.get(paths[1], "al")["outcome"]["fast_win"]
+    [fastest] = pond.get("/v1/leaderboards/fastest")["entries"]
+    assert (fastest["moves"], fastest["hints"], fastest["against"]) == (46, 1, "greedy")
+    assert [one["points"] for one in pond.get("/v1/leaderboards/points")["entries"]] == [110 + 150]
+
+    game = act(pond, "al", pond.get(paths[0], "al"), "undo")
+    assert (
+        act(pond, "al", game, "moves", move=game["legal"][0], turn=game["turn"])["turn"] == game["turn"] + 2
+    )
+    while not (contest := pond.post(f"{paths[3]}/turns", "al", stones=[]))["over"]:
+        pass
+    assert within(then["played_on"], contest)
+    assert pond.solve("al")["rank"] == 1
 
 
 def test_the_migrations_give_the_tables_and_a_newer_format_is_refused(database, tmp_path):

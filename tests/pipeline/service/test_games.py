@@ -125,7 +125,11 @@ def test_while_a_bot_thinks_all_else_is_answered_and_a_full_queue_refuses(start,
     pond = start(waiting_searches=1)
     other = begin(pond, "bo")
     game, done, hint = begin(pond, "al"), Event(), FrogState.bot_move
-    monkeypatch.setattr(FrogState, "bot_move", lambda *arguments: done.wait(60) and hint(*arguments))
+    monkeypatch.setattr(
+        FrogState,
+        "bot_move",
+        lambda state, bot, seed: (bot.name != "strong" or done.wait(60)) and hint(state, bot, seed),
+    )
     with ThreadPoolExecutor(2) as threads:
         hints = [threads.submit(act, pond, "al", game, "hint") for _ in range(2)]
         wait_for(lambda: pond.service.searches.load == 2)

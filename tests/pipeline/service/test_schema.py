@@ -14,7 +14,7 @@ from schemathesis.specs.openapi import checks
 from pipeline.games.speedfrog.tables import PUZZLES
 from pipeline.store.store import Store
 from tests.helpers.rooms import open_room, send
-from tests.helpers.serving import DAY, as_site, begin, finish, other_puzzle
+from tests.helpers.serving import DAY, as_site, begin, fill_bank, finish, other_puzzle
 
 EXAMPLES = int(os.environ.get("SCHEMATHESIS_EXAMPLES", "6"))  # for each route and mode
 CHECKS = [
@@ -40,6 +40,7 @@ def test_no_request_gets_a_500_or_an_answer_off_the_schema(pond):
         "/v1/sudoku": [{"id": pond.post("/v1/sudoku/contests", "al", 201)["id"]}],
         "/v1/rooms": [{"id": one["id"]} for one in (room, contest, over)],
         "/v1/rooms/{id}/events": [{"id": over["id"]}],  # the stream of a running game never ends
+        "/v1/practice": [{"id": id} for id in fill_bank(pond.data, 2)],
         "/v1/admin": [{"player": pond.get("/v1/players/me", "cy")["player"]}],
     }
     schema = schemathesis.openapi.from_dict(closed(pond.get("/openapi.json")))

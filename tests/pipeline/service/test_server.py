@@ -19,7 +19,8 @@ from tests.helpers.command import ROOT
 from tests.helpers.known_puzzle import stock
 from tests.helpers.processes import descendants, wait_until_gone
 from tests.helpers.puzzles import puzzle_of
-from tests.helpers.serving import as_site, served
+from tests.helpers.rooms import read_stream
+from tests.helpers.serving import as_site, fill_bank, served
 
 SMALL = Challenge(
     puzzle_of({"frogs": [17, 56], "sleepers": [0, 16, 22, 26, 27, 28, 38, 41, 74, 78], "goal": "tip"}), 6, 8
@@ -33,6 +34,7 @@ def real(tmp_path_factory):
         assert client.get("/health").json()["status"] == "degraded"
         with Store(data).writing("test") as writer:
             writer.add(PUZZLES, [{"date": today(TIMEZONE), "id": SMALL.id, "par": 6, "computer_moves": 8}])
+        fill_bank(data)
         yield process, url, client
     assert process.returncode == 0
 
@@ -41,7 +43,28 @@ def real(tmp_path_factory):
 def test_the_node_example_plays_a_puzzle_and_a_game(real):
     example = ROOT / "docs/examples/play.mjs"
     said = subprocess.check_output(["node", example, real[1]], text=True, timeout=400)
-    assert said == "Solved in 6 moves; par is 6. Assisted: true.\nPlace 1, with 150 points.\n"
+    assert said == "Solved in 1 moves; par is 1. Assisted: true.\nPlace 1, with 150 points.\n"
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
+def test_the_node_example_seats_two_players_and_follows_the_stream(real):
+    said = subprocess.check_output(["node", ROOT / "docs/examples/room.mjs", real[1]], text=True, timeout=400)
+    kinds = [line.split()[0] for line in said.splitlines()]
+    assert kinds[:9] == ["joined", "joined", "started", *["moved"] * 6]
+    assert (kinds.count("left"), kinds[-1]) == (2, "ended")
+
+
+def test_a_stream_replays_from_the_last_event_and_ends_with_the_game(real):
+    client, headers = real[2], as_site("al")
+    path = f"/v1/rooms/{client.post('/v1/rooms', json={}, headers=headers).json()['id']}"
+    client.post(f"{path}/join", headers=as_site("bo"))
+    with client.stream("GET", f"{path}/events?after=0", headers={"Last-Event-ID": "2"}) as stream:
+        events = filter(None, read_stream(stream.iter_lines()))
+        assert stream.headers["content-type"].startswith("text/event-stream") and next(events)[0] == 3
+        for who in ("al", "bo"):
+            version = client.post(f"{path}/leave", headers=as_site(who)).json()["version"]
+        assert [number for number, _ in events] == list(range(4, version + 1))
+    assert client.get(f"{path}/events?after={version}").status_code == 204
 
 
 FIRST_HEALTH = """
