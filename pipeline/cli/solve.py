@@ -1,5 +1,7 @@
 """`puzzle solve`."""
 
+import gc
+import os
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
@@ -20,6 +22,10 @@ def solve(
     json: Json = False,
 ) -> None:
     """Find each puzzle's par, with a proof or a true lower bound."""
+    # Start-up is much of a run's time. It goes faster with no threads for NumPy's linear algebra, which the
+    # solver does not use, and with rarer searches for garbage among the objects that imports make.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)
     from engine.errors import BadInput
     from pipeline.games.speedfrog.solving import solve_all
     from pipeline.inputs.models import Size, validate

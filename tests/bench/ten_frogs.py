@@ -1,4 +1,4 @@
-"""How near the solver's bounds get to 27, George Bell's minimum for ten frogs on an empty pond."""
+"""Proves that ten frogs need 27 moves from point to point on the empty pond, under both locks."""
 
 from tests.bench.harness import finish, report
 from tests.bench.solver import solve
@@ -6,11 +6,16 @@ from tests.helpers import puzzle_oracle
 from tests.helpers.puzzles import puzzle_of
 
 if __name__ == "__main__":
-    case = {"frogs": list(range(111, 121))}
-    [answer], run = solve([case], "--max-memory", "1GB", workers=2)
-    assert puzzle_oracle.solves(puzzle_of(case), answer["solution"])
-    report("Lower bound", answer["lower_bound"], at_most=27, unit="moves")
-    report("The best solution", len(answer["solution"]), at_least=27, unit="moves")
-    report("Wall time on two cores", run.seconds, unit="s")
-    report("Peak memory, under a limit of 1 GB", run.peak_mb, at_most=1e9 / 2**20, unit="MB")
+    # The strict lock allows fewer moves. So its solution and the other lock's lower bound hold for both.
+    strict = {"frogs": list(range(111, 121))}
+    [answer], run = solve([strict], "--max-states", 15_000_000)
+    assert puzzle_oracle.solves(puzzle_of(strict), answer["solution"])
+    print(" ".join("-".join(map(str, move)) for move in answer["solution"]))
+    report("The best solution under the strict lock", len(answer["solution"]), at_most=27, unit="moves")
+    report("CPU time to find it", run.cpu_seconds, unit="s")
+    [answer], run = solve([strict | {"goal_lock": "landing"}], "--max-memory", "8GB")
+    report("The lower bound under the landing lock", answer["lower_bound"], at_least=27, unit="moves")
+    report("States", answer["states"])
+    report("CPU time", run.cpu_seconds, unit="s")
+    report("Peak memory", run.peak_mb, at_most=8e9 / 2**20, unit="MiB")
     finish()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from math import comb
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,8 @@ from engine.intrinsics import Array, Word, lowest, popcount, without_lowest
 from engine.jit import inlined, kernel
 from engine.rng import STRIDE
 from engine.speedfrog.bitboard import SPOT, load, no_pads, save
+from engine.speedfrog.board import POINTS
+from engine.speedfrog.board import distances as steps_to
 from engine.speedfrog.movegen import MAX_MOVES, destinations
 from engine.speedfrog.puzzle.puzzle import MAX_FROGS
 from engine.speedfrog.puzzle.solver.patterns import PatternDatabase
@@ -29,6 +32,8 @@ _BATCH = 1 << 17  # states that are listed at a time
 _RECENT = (
     1 << 15
 )  # children that are remembered, to drop many repeats while they are in the processor's cache
+_STEPS = np.array(steps_to(POINTS[0]))  # from each pad to the goal
+_STEPS_PER_LEVEL = 8  # so many steps of one frog count as much as a level of every group
 
 
 class Bound(NamedTuple):
@@ -65,11 +70,16 @@ def parents_of(space: StateSpace, state: int) -> Array:
     return next(children(space, np.array([state], np.uint64), Bound.without_database(space.frogs), True))
 
 
-def costs(table: PatternDatabase, states: Array) -> Array:
-    """The sum of the levels of each state's groups, which is how beams judge it."""
+def costs(table: PatternDatabase, states: Array, progress: bool = False) -> Array:
+    """How beams judge states: by the sum of their groups' levels.
+
+    A database takes help for granted, so it hardly sees how far a close crowd of frogs has come. With
+    `progress`, each step between a frog and the goal counts as well.
+    """
     space, totals = table.space, np.empty(len(states), np.uint16)
     tails, pads = choices(space.frogs - 1, table.size - 1) + np.uint8(1), np.empty(space.frogs, np.uint8)
-    _sum_distances(space.group_terms[1:], table.distances, table.depth + 1, tails, states, pads, totals)
+    own = _STEPS * comb(space.frogs, table.size) * progress // _STEPS_PER_LEVEL
+    _sum_distances(space.group_terms[1:], table.distances, table.depth + 1, own, tails, states, pads, totals)
     return totals
 
 
@@ -189,12 +199,21 @@ def _intersect_rows(bound: Bound, ranks: Array, frogs: int, wanted: Array) -> No
 
 @kernel
 def _sum_distances(
-    terms: Array, distances: Array, most: int, tails: Array, states: Array, pads: Array, totals: Array
+    terms: Array,
+    distances: Array,
+    most: int,
+    own: Array,
+    tails: Array,
+    states: Array,
+    pads: Array,
+    totals: Array,
 ) -> None:
-    """`tails` are the groups without their first frog. Those with one tail lie side by side."""
+    """`own` is what a frog costs by itself, by its pad. `tails` are the groups without their first frog."""
     for i in range(len(states)):
         decode(states[i], len(pads), pads)
         total = 0
+        for pad in pads:
+            total += own[pad]
         for tail in range(len(tails)):
             rank, frog = rank_of(terms, pads, tails, tail), tails[tail, 0]
             while frog:

@@ -48,14 +48,16 @@ def next_layer(
     return _copied(pile[:n], n, budget)
 
 
-def cheapest(table: PatternDatabase, layer: Array, width: int, threads: Threads = ALONE) -> Array:
-    """The `width` states whose groups are nearest the goal in all. Ties go to the earlier state."""
+def cheapest(
+    table: PatternDatabase, layer: Array, width: int, progress: bool, threads: Threads = ALONE
+) -> Array:
+    """The `width` states with the lowest `costs`. Ties go to the earlier state."""
     if len(layer) <= width:
         return layer
     kept, kept_costs = layer[:0], np.zeros(0, np.uint16)
     # A piece at a time, as the costs of a whole large layer would be memory that no budget counts.
     for piece in _chunks(layer, max(64 * _TASK, width)):
-        fresh = threads.map(lambda chunk: costs(table, chunk), _chunks(piece))
+        fresh = threads.map(lambda chunk: costs(table, chunk, progress), _chunks(piece))
         kept, kept_costs = np.concatenate([kept, piece]), np.concatenate([kept_costs, *fresh])
         limit = np.partition(kept_costs, width - 1)[width - 1]
         keep = kept_costs < limit

@@ -49,10 +49,11 @@ class IterativeDeepening:
                 break
             self.lower_bound += 1
             states = self._budget.states - before
-            if not self.best and states:  # there may be no solution, which only a wide enough beam can show
-                self._improve(width := 2 * width, self._budget)
+            if not self.best:  # there may be no solution, which only a wide enough beam can show
+                width *= 2 if states else 1
+                self._improve(width, self._budget)
             elif states >= _HARD and not self._proven:
-                self._improve(min(states // _BEAM_SHARE, _WIDEST), self._budget)
+                self._improve(min(states // _BEAM_SHARE, _WIDEST), self._budget, progress=True)
         self.done = True
 
     def within(self, most: int) -> list[Array] | None:
@@ -78,17 +79,16 @@ class IterativeDeepening:
     def _proven(self) -> bool:
         return self.best is not None and len(self.best) - 1 == self.lower_bound
 
-    def _improve(self, width: int, budget: MemoryBudget) -> None:
+    def _improve(self, width: int, budget: MemoryBudget, progress: bool = False) -> None:
         """Look for a solution that is shorter than the best."""
-        found, saw_all = self._beam(
-            [self._start], len(self.best) - 2 if self.best else _LONGEST, width, budget
-        )
+        most = len(self.best) - 2 if self.best else _LONGEST
+        found, saw_all = self._beam([self._start], most, width, budget, progress)
         if found:
             self.best = path_back(self._space, found)
         self.done = saw_all and not self.best
 
     def _beam(
-        self, layers: list[Array], most: int, width: int, budget: MemoryBudget
+        self, layers: list[Array], most: int, width: int, budget: MemoryBudget, progress: bool = False
     ) -> tuple[list[Array] | None, bool]:
         """Go on from `layers` with only the most promising states, to a solution of at most `most` moves.
 
@@ -97,7 +97,7 @@ class IterativeDeepening:
         layers, seen, saw_all = list(layers), layers[-1][:0], True
         while len(layers[-1]) and len(layers) <= most:
             left, saw_all = most - len(layers), saw_all and len(layers[-1]) <= width
-            layers[-1] = cheapest(self._heuristic.guide(left + 1), layers[-1], width, self._threads)
+            layers[-1] = cheapest(self._heuristic.guide(left + 1), layers[-1], width, progress, self._threads)
             seen = np.sort(np.concatenate([seen, layers[-1]]), kind="stable")
             bound = self._heuristic.bound(left)
             layers.append(next_layer(self._space, layers[-1], bound, [seen], budget, self._threads))

@@ -34,4 +34,4 @@ def solve_within(puzzle: Puzzle, budget: MemoryBudget, threads: Threads = ALONE)
 @cache
 def warm_up() -> None:
     """Compile the solver's kernels, or load them from the cache."""
-    solve_within(Puzzle([14, 15]), MemoryBudget())
+    solve_within(Puzzle([39, 42]), MemoryBudget())  # symmetric, and far enough for a beam to choose

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -59,11 +61,33 @@ def test_seven_to_nine_frogs_get_their_known_par(case):
     check(puzzle_of(case), case["par"])
 
 
+def test_the_warm_up_loads_every_kernel_that_a_search_calls():
+    script = f"""
+import gc, numba
+from engine.speedfrog.puzzle.solver import heuristic
+from engine.speedfrog.puzzle.solver.solve import Puzzle, solve, warm_up
+kernels = [one for one in gc.get_objects() if isinstance(one, numba.core.dispatcher.Dispatcher)]
+warm_up()
+loaded = [len(kernel.signatures) for kernel in kernels]
+heuristic._KEYS_PER_STATE = 10**5
+solve(Puzzle([26, 31, 39, 40, 41, 42], range(60, 121)), workers=2)
+solve({PAR_14}, max_states=1000)
+assert sum(loaded) > 8 and loaded == [len(kernel.signatures) for kernel in kernels]"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.drill
+def test_a_beam_finds_27_moves_for_ten_frogs():
+    puzzle = puzzle_of({"frogs": range(111, 121)})
+    answer = solve(puzzle, max_states=15_000_000)
+    assert len(answer.solution) == 27 and puzzle_oracle.solves(puzzle, answer.solution)
+
+
 def test_ten_frogs_get_true_bounds():
     puzzle = puzzle_of({"frogs": range(111, 121)})
     answer = solve(puzzle, max_states=20_000)
     assert answer.status == "bounded" and puzzle_oracle.solves(puzzle, answer.solution)
-    assert 12 < answer.lower_bound <= 27 <= len(answer.solution)  # George Bell proved 27
+    assert 12 < answer.lower_bound <= 27 <= len(answer.solution)
 
 
 @settings(max_examples=80)
