@@ -30,13 +30,23 @@ def baseline(name):
     return program
 
 
-def measured(command, input=""):
+def sources_of(commit):
+    """A folder with the sources of an earlier commit. `python -m pipeline` runs them when started there."""
+    folder = ROOT / "build" / commit
+    if not folder.exists():
+        sources = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
+        folder.mkdir(parents=True)
+        subprocess.run(["tar", "-xC", folder], input=sources, check=True)
+    return folder
+
+
+def measured(command, input="", cwd=None):
     """Run a program, which must succeed. CPU time and memory cover it and the children that it waits for."""
     with tempfile.TemporaryFile("w+") as given, tempfile.TemporaryFile("w+") as printed:
         given.write(input)
         given.seek(0)
         began = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), stdin=given, stdout=printed)
+        process = subprocess.Popen(list(map(str, command)), stdin=given, stdout=printed, cwd=cwd)
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
         assert process.returncode == 0, f"{command} exited with {process.returncode}"

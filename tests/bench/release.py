@@ -3,7 +3,6 @@
 python -m tests.bench.release [--games N] [duel four six]
 """
 
-import subprocess
 import sys
 from contextlib import contextmanager
 from functools import partial
@@ -14,9 +13,8 @@ from engine.game import Budget
 from pipeline.ccp.outside import OutsideBot
 from pipeline.ccp.player import OutsidePlayer
 from pipeline.inputs.bots import Limits
-from tests.bench.harness import report
+from tests.bench.harness import report, sources_of
 from tests.bench.matches import report_elo, report_share, run, seated, wins
-from tests.helpers.command import ROOT
 
 RELEASE = "dda081b21fadfb97e6011495b95a242b950dabc7"
 
@@ -24,11 +22,7 @@ RELEASE = "dda081b21fadfb97e6011495b95a242b950dabc7"
 @contextmanager
 def released(rules, movetime):
     """One process takes all seats in all games. That changes nothing, as it remembers no earlier move."""
-    folder = ROOT / "build" / RELEASE
-    if not folder.exists():
-        sources = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
-        folder.mkdir(parents=True)
-        subprocess.run(["tar", "-xC", folder], input=sources, check=True)
+    folder = sources_of(RELEASE)
     command = sys.executable, "-m", "pipeline", "bot", "serve", "strong"  # the folder comes first on its path
     outside = OutsideBot(
         "release", command, str(folder), rules, Budget(movetime=movetime), Limits(timeout=300)

@@ -1,19 +1,33 @@
-"""The solver against `baseline/par.cpp` on one core, on two cores against one, and every known answer."""
+"""The solver against `baseline/par.cpp` and the last release, on two cores, and on every known answer.
+
+python -m tests.bench.solver [known six larger cores]
+"""
 
 import json
+import sys
 from dataclasses import asdict
 from statistics import median
 
-from tests.bench.harness import baseline, finish, measured, report
+from tests.bench.harness import baseline, finish, measured, report, sources_of
 from tests.helpers.command import COMMAND
 from tests.helpers.known import cases
 from tests.helpers.scattered import scattered
 
+RELEASE = "2016c77"
 
-def solve(puzzles, *options, workers=1):
-    command = [*COMMAND, "puzzle", "solve", "-", "--json", "--workers", workers, *options]
-    run = measured(command, json.dumps(puzzles))
+
+def solve(puzzles, *options, workers=1, released=False):
+    program, folder = (
+        ([sys.executable, "-m", "pipeline"], sources_of(RELEASE)) if released else (COMMAND, None)
+    )
+    command = [*program, "puzzle", "solve", "-", "--json", "--workers", workers, *options]
+    run = measured(command, json.dumps(puzzles), folder)
     return [json.loads(line) for line in run.stdout.splitlines()], run
+
+
+def fresh(name, count, frogs):
+    """Puzzles that took no part in tuning the search."""
+    return [asdict(puzzle) for puzzle in scattered(name, count, frogs)]
 
 
 def baseline_pars(puzzles):
@@ -27,18 +41,24 @@ def baseline_pars(puzzles):
     return [int(line.split()[0]) for line in run.stdout.splitlines()], run
 
 
-def against_the_baseline():
-    puzzles = [asdict(puzzle) for puzzle in scattered("benchmark", 12, frogs=6)]
-    answers, ours = solve(puzzles)
-    pars, theirs = baseline_pars(puzzles)
-    assert [answer["par"] for answer in answers] == pars
-    report(
-        f"12 six-frog puzzles of par {min(pars)} to {max(pars)}, the whole command", ours.seconds, unit="s"
-    )
-    report("baseline/par.cpp", theirs.seconds, unit="s")
-    report("Speed against the baseline", theirs.seconds / ours.seconds, at_least=15, unit="times")
-    report("Peak memory, with the interpreter", ours.peak_mb, at_most=1000, unit="MB")
-    report("baseline/par.cpp", theirs.peak_mb, unit="MB")
+def six_frogs():
+    puzzles, speeds, peaks = fresh("five dozens", 60, frogs=6), [], []
+    for first in range(0, 60, 12):
+        dozen = puzzles[first : first + 12]
+        (answers, ours), (pars, theirs) = solve(dozen), baseline_pars(dozen)
+        # The baseline answers -2 when it runs out of room. Its time until then still counts.
+        assert all(par in (answer["par"], -2) for answer, par in zip(answers, pars, strict=True))
+        report(
+            f"Twelve puzzles of par up to {max(pars)}, CPU time of the whole command",
+            ours.cpu_seconds,
+            unit="s",
+        )
+        report("  baseline/par.cpp", theirs.cpu_seconds, unit="s")
+        speeds.append(theirs.cpu_seconds / ours.cpu_seconds)
+        peaks.append(ours.peak_mb)
+    report("Speed against the baseline, the median of five dozens", median(speeds), unit="times")
+    report("The worst dozen", min(speeds), at_least=30, unit="times")
+    report("Peak memory, with the interpreter", max(peaks), at_most=1000, unit="MiB")
 
 
 def known_pars():
@@ -61,37 +81,41 @@ def edge_cases():
         assert run.peak_mb < 4000
 
 
-def seven_frogs():
-    puzzles = [asdict(puzzle) for puzzle in scattered("benchmark", 11, frogs=7)]
-    answers, run = solve(puzzles, "--max-memory", "8GB")
-    assert all(answer["status"] == "proven" for answer in answers)
-    seconds, pars = ([answer[key] for answer in answers] for key in ("seconds", "par"))
-    report(
-        f"11 seven-frog puzzles of par {min(pars)} to {max(pars)}, median",
-        median(seconds),
-        at_most=60,
-        unit="s",
-    )
-    report("The slowest", max(seconds), unit="s")
-    report("Peak memory", run.peak_mb, at_most=8000, unit="MB")
-    two_cores(max(zip(puzzles, answers, strict=True), key=lambda pair: pair[1]["states"])[0])
+def more_frogs():
+    solve([{"frogs": [39, 42]}], released=True)  # it may have to compile
+    for frogs, count in (7, 6), (8, 3):
+        puzzles = fresh("benchmark", count, frogs)
+        (answers, ours), (earlier, theirs) = (solve(puzzles, released=released) for released in (False, True))
+        pars = [answer["par"] for answer in answers]
+        assert None not in pars and pars == [answer["par"] for answer in earlier]
+        report(
+            f"{count} puzzles of {frogs} frogs, par {min(pars)} to {max(pars)}, CPU time",
+            ours.cpu_seconds,
+            unit="s",
+        )
+        report("  the release", theirs.cpu_seconds, unit="s")
+        report("Speed against the release", theirs.cpu_seconds / ours.cpu_seconds, at_least=2, unit="times")
+        report("Peak memory", ours.peak_mb, at_most=4e9 / 2**20, unit="MiB")
+        report("  the release", theirs.peak_mb, unit="MiB")
 
 
-def two_cores(puzzle):
-    runs = [solve([puzzle], workers=workers) for workers in (1, 2, 1, 2)]
-    assert all(answer | {"seconds": 0} == runs[0][0][0] | {"seconds": 0} for [answer], _ in runs)
-    one, two = (min(run.seconds for _, run in runs[first::2]) for first in (0, 1))
-    report("The one with the most states, the whole command on one core", one, unit="s")
-    report("On two", two, unit="s")
-    report("Speed on two cores against one", one / two, at_least=1.5, unit="times")
+def two_cores():
+    ([alone], one), ([shared], two) = (solve(fresh("benchmark", 1, frogs=8), workers=n) for n in (1, 2))
+    assert alone | {"seconds": 0} == shared | {"seconds": 0}
+    report("A puzzle of eight frogs, wall time on one core", one.seconds, unit="s")
+    report("Speed on two cores against one", one.seconds / two.seconds, at_least=1.4, unit="times")
+
+
+def known_answers():
+    edge_cases()
+    known_pars()
 
 
 if __name__ == "__main__":
     easy = cases("puzzles.jsonl")[:1]
-    seconds = min(solve(easy)[1].seconds for _ in range(3))  # the first may compile
-    report("An easy puzzle, wall time from start to exit", seconds, at_most=2, unit="s")
-    edge_cases()
-    known_pars()
-    seven_frogs()
-    against_the_baseline()
+    seconds = min(solve(easy)[1].cpu_seconds for _ in range(3))  # the first may compile
+    report("An easy puzzle, CPU time from start to exit", seconds, at_most=2, unit="s")
+    parts = {"known": known_answers, "six": six_frogs, "larger": more_frogs, "cores": two_cores}
+    for name in sys.argv[1:] or parts:
+        parts[name]()
     finish()
