@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from engine.speedfrog.notation import Move
     from engine.speedfrog.puzzle.hints import Coach
 
-_MOVES = "Such as 97-71-50, or - for standard input."
+_MOVES = "The moves so far, such as 97-71-50. Give - to read them from standard input."
 
 
 def hint(
@@ -24,7 +24,7 @@ def hint(
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """The best next move after the moves so far."""
+    """Name a best next move in a puzzle, after the moves made so far."""
     from pipeline.cli.terminal.advice import hint_in_words
 
     coach, played = _asked(which, moves or [], data, config, track)
@@ -43,7 +43,7 @@ def review(
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """For each move of an attempt: how many moves it threw away, and what was better."""
+    """Show how many moves each move of an attempt lost, and which move was better."""
     from pipeline.cli.terminal.advice import review_in_words
 
     coach, played = _asked(which, moves, data, config, track)

@@ -16,12 +16,16 @@ if TYPE_CHECKING:
 
 def solve(
     file: File,
-    max_memory: Annotated[str, Option(metavar="SIZE", help="For the whole process.")] = "4GB",
-    max_states: Annotated[int | None, Option(min=0, metavar="N", help="For each puzzle's proof.")] = None,
+    max_memory: Annotated[
+        str, Option(metavar="SIZE", help="The most memory that the whole process may use.")
+    ] = "4GB",
+    max_states: Annotated[
+        int | None, Option(min=0, metavar="N", help="Stop a puzzle's search after this many positions.")
+    ] = None,
     workers: Workers = None,
     json: Json = False,
 ) -> None:
-    """Find each puzzle's par, with a proof or a true lower bound."""
+    """Find and prove the fewest moves for each puzzle in a file."""
     # Start-up is much of a run's time. It goes faster with no threads for NumPy's linear algebra, which the
     # solver does not use, and with rarer searches for garbage among the objects that imports make.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -49,10 +53,8 @@ def _described(answer: "Solution") -> str:
 
     moves = answer.solution or ()
     if answer.status == "bounded":
-        best = f"{len(moves)} moves" if moves else "nothing"
-        verdict = (
-            f"bounded by the limit on {answer.limit}: par is at least {answer.lower_bound}; found {best}"
-        )
+        best = f"the best solution found has {len(moves)} moves" if moves else "no solution was found"
+        verdict = f"bounded by the limit on {answer.limit}: par is at least {answer.lower_bound}, and {best}"
     else:
         verdict = f"par {answer.par}, proven" if answer.status == "proven" else "unsolvable"
     lines = [f"{verdict} ({answer.states:,} states, {answer.seconds:.2f} s)"]

@@ -54,4 +54,4 @@ def deadlock():
 
 @pytest.mark.parametrize("drawing", [database, deadlock])
 def test_the_docs_draw_what_is_so(drawing):
-    assert drawing() in (ROOT / "docs" / "solver.md").read_text()
+    assert drawing() in (ROOT / "docs" / "solver-proofs.md").read_text()
