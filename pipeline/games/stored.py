@@ -52,7 +52,7 @@ class StoredGame(NamedTuple):
         """The points that count. Undos cost some, and a person who was away at the end gets none."""
         if seat["seat"] == self.row.get("seat"):
             return self.row["points"]
-        return seat.get("awarded", seat["points"])
+        return seat["awarded" if "awarded" in seat else "points"]
 
     def remarks(self, seat: Row) -> str:
         """What explains a seat's result, if anything does."""

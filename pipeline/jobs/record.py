@@ -29,7 +29,7 @@ from pipeline.tournament.rows import to_rows
 
 _ATTEMPTS_AT_ONCE = 50_000
 _MARKED_AT_ONCE = 1_000  # the service cannot write meanwhile
-_GAMES_AT_ONCE = 1_000
+_GAMES_AT_ONCE = 500  # a long game of six clans takes half a megabyte
 _EPOCH = datetime.fromtimestamp(0, UTC)
 
 
