@@ -13,6 +13,7 @@ from engine.speedfrog.bots.levels import BOTS, BuiltInBot, make_bot
 from engine.speedfrog.match import Match
 from engine.speedfrog.notation import Move, format_move, parse_move
 from engine.speedfrog.position import Position
+from engine.speedfrog.replay import Faults, replay
 from engine.speedfrog.rules import Rules
 
 
@@ -23,10 +24,6 @@ class ExternalBot(Protocol):
 
     def choose(self, position: Position, ply: int) -> Move | None:
         """Its move, or None if its time ran out. It may raise `Fault`."""
-
-
-Faults = dict[int, tuple[str, int]]  # by clan: the kind, and the turn
-RESIGNED = "resigned"  # the kind for a person who gave up
 
 
 @dataclass(frozen=True)
@@ -97,7 +94,7 @@ class Speedfrog:
 
     def _replay(self, record: Record, note: Callable[[Turn], None] | None = None) -> tuple[Match, Faults]:
         claimed = {clan: (s.fault, s.fault_turn or 0) for clan, s in enumerate(record.seats) if s.fault}
-        return replay(_start(self.rules, record.opening.starter), record.turns.unpacked(), claimed, note)
+        return replay(_start(self.rules, record.opening.starter), record.turns, claimed, note)
 
 
 def take_turns(
@@ -120,23 +117,6 @@ def take_turns(
             faults[clan] = (fault, len(match.turns.lengths))
             match.forfeit()
         seconds[clan] = external.cpu_seconds
-
-
-def replay(
-    first: Position, turns: Sequence[Move], claimed: Faults, note: Callable[[Turn], None] | None = None
-) -> tuple[Match, Faults]:
-    """The game after these turns, and those of the `claimed` faults that fall within them."""
-    match = Match(first)
-    faults: Faults = {}
-    for turn in range(len(turns) + 1):
-        if (fault := claimed.get(match.to_move)) and fault[1] == turn:
-            faults[match.to_move] = fault
-            (match.resign if fault[0] == RESIGNED else match.forfeit)()
-        if turn < len(turns):
-            if note:
-                note(Turn(match.round, match.to_move, turns[turn]))
-            _replay_turn(match, turns[turn], turn)
-    return match, faults
 
 
 def record_of(
@@ -169,13 +149,3 @@ def _ask(external: ExternalBot, match: Match) -> str | None:
     except IllegalMove:
         return "illegal_move"
     return None
-
-
-def _replay_turn(match: Match, move: Move, turn: int) -> None:
-    try:
-        if move:
-            match.play((move[0], move[-1]))  # the caller compares the paths
-        else:
-            match.time_out()
-    except IllegalMove as error:
-        raise IllegalMove(f"turn {turn + 1}, {format_move(move)}: {error}") from None

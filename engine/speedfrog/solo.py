@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 from engine.errors import IllegalMove
-from engine.game import BotSpec, Opening, Record
+from engine.game import BotSpec, Opening, Record, Turns
 from engine.rng import derive
 from engine.speedfrog.bots.levels import BuiltInBot, make_bot
 from engine.speedfrog.bots.play import choose
-from engine.speedfrog.game import RESIGNED, ExternalBot, Faults, record_of, replay, take_turns
+from engine.speedfrog.game import ExternalBot, record_of, take_turns
 from engine.speedfrog.match import Match
 from engine.speedfrog.notation import Move
 from engine.speedfrog.position import Position
+from engine.speedfrog.replay import RESIGNED, Faults, replay
 from engine.speedfrog.rules import Rules
 
 
@@ -89,7 +90,7 @@ class Solo:
         if not self._own_turns:
             raise IllegalMove("there is no move to take back")
         kept = self.match.moves[: self._own_turns.pop()]
-        self.match, self.faults = replay(self.match.first, kept, self.faults)
+        self.match, self.faults = replay(self.match.first, Turns.of(kept), self.faults)
         self.undos += 1
 
     def resign(self) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from rich.text import Text
 
-from engine.speedfrog.game import RESIGNED
 from engine.speedfrog.notation import Move, format_move
+from engine.speedfrog.replay import RESIGNED
 from engine.speedfrog.rules import MAX_ROUNDS, WARNING_ROUND
 from engine.speedfrog.scoring import UNDO_COST
 from pipeline.cli.terminal.sitting import Commands

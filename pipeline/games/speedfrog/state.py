@@ -8,11 +8,12 @@ from engine.errors import NotationError
 from engine.game import Bot, Opening, Record
 from engine.speedfrog.bots.levels import BuiltInBot
 from engine.speedfrog.bots.play import choose
-from engine.speedfrog.game import Faults, record_of
+from engine.speedfrog.game import record_of
 from engine.speedfrog.match import Match
 from engine.speedfrog.mover import hops
 from engine.speedfrog.notation import Move, format_move, parse_move
 from engine.speedfrog.position import Position, stuck
+from engine.speedfrog.replay import Faults
 from engine.speedfrog.rules import MAX_ROUNDS, WARNING_ROUND, Rules
 from engine.speedfrog.scoring import after_undos
 from engine.speedfrog.solo import is_fast_win
