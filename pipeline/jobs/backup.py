@@ -44,12 +44,12 @@ def make_backup(settings: Settings, day: date, amend: Callable[[Path], None] = l
         try:
             draft.mkdir(mode=0o700)
             made = datetime.now(UTC)
-            _copy(settings, draft, own[-1] if own else None)
+            _copy(settings, draft, earlier := own[-1] if own else None)
             amend(draft)
             files = sorted(file for file in draft.rglob("*") if file.is_file())
             new = [file for file in files if file.stat().st_nlink == 1]
             _check(settings.data, draft, new)
-            checksums = {str(file.relative_to(draft)): checksum(file) for file in files}
+            checksums = _checksums(draft, files, new, earlier)
             new_bytes = sum(file.stat().st_size for file in new)
             number = every[-1].number + 1 if every else 1
             Snapshot(draft, origin, number, made, day, checksums).write_record()
@@ -120,6 +120,12 @@ def _copy_database(settings: Settings, draft: Path) -> list[str]:
         else:
             dump_postgresql(address, draft / DUMP_FILE)
     return [DUMP_FILE]
+
+
+def _checksums(draft: Path, files: list[Path], new: list[Path], earlier: Snapshot | None) -> dict[str, str]:
+    known = earlier.checksums if earlier else {}
+    known = known | {str(file.relative_to(draft)): checksum(file) for file in new}
+    return {name: known[name] for name in (str(file.relative_to(draft)) for file in files)}
 
 
 def _check(original: Path, draft: Path, new: list[Path]) -> None:

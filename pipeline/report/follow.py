@@ -25,7 +25,8 @@ def rewrite_report(settings: Settings) -> None:
                 _with_nights_sections(settings, nights[-1]["settings"]),
                 max(today, nights[-1]["date"]),
             )
-        write_report(Reader(store), settings, today)
+        # An editor may not have the database's password, and that is no problem of the store.
+        write_report(Reader(store), settings, today, database=bool(settings.service.database))
     except (RunFailed, OSError) as error:
         log.warning("The report could not be brought up to date: %s", error)
 

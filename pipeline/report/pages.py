@@ -36,6 +36,8 @@ def write_report(
     centre: date | None = None,
     pools: Sequence[Pool] = (),
     failures: Sequence[str] | None = None,
+    *,
+    database: bool = True,
 ) -> Report:
     """The calendars show the days around `centre`, by default today.
 
@@ -45,7 +47,7 @@ def write_report(
     store.check_exists()
     close_to_others(store.folder)
     with held(folder := store.folder / "report"):  # so that the last to write has also read last
-        for name, text in _texts(reader, settings, today, centre or today, pools, failures).items():
+        for name, text in _texts(reader, settings, today, centre or today, pools, failures, database).items():
             publish_text(folder / name, text)
     for note in reader.damage:
         log.warning("Left out of the report: %s", note)
@@ -59,6 +61,7 @@ def _texts(
     centre: date,
     pools: Sequence[Pool],
     failures: Sequence[str] | None,
+    database: bool,
 ) -> dict[str, str]:
     store = reader.store
     with reader.trying("The ratings"):
@@ -68,7 +71,7 @@ def _texts(
     runs = read_runs(reader)
     if failures is not None:
         runs = [as_ended(run, failures or reader.damage) for run in runs]
-    health = judge_health(store, settings, today, runs=runs)
+    health = judge_health(store, settings, today, runs=runs, database=database)
     health = replace(health, damage=list(dict.fromkeys(reader.damage + health.damage)))
     texts = {"ratings.svg": str(values["views"][0].chart)} if values["views"] else {}
     pages = ["index", *values["dailies"], "ratings", "games", "runs"]
