@@ -35,9 +35,12 @@ class Timekeeper:
     def start(self) -> None:
         self._tasks = [asyncio.create_task(work()) for work in (self._keep_time, self._keep_expiring)]
 
-    async def stop(self) -> None:
+    def halt(self) -> None:
         for task in self._tasks:
             task.cancel()
+
+    async def stop(self) -> None:
+        self.halt()
         await asyncio.gather(*self._tasks, return_exceptions=True)
         await self._rooms.close()
 

@@ -1,6 +1,7 @@
 """Cutting a request short when its client has gone, or when the service stops."""
 
 import asyncio
+from collections.abc import Callable
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
@@ -22,6 +23,7 @@ class _Interruption:
         self.timeout: asyncio.Timeout | None = None
         self.deadline: float | None = None
         self.gone = self.streaming = False
+        self.on_shutdown: Callable[[], None] = lambda: None
 
     def within(self, seconds: float) -> None:
         deadline = asyncio.get_running_loop().time() + (0 if self.streaming else seconds)
@@ -48,6 +50,7 @@ class InterruptingProtocol(HttpToolsProtocol):
     def shutdown(self) -> None:
         super().shutdown()
         if self._interruption:
+            self._interruption.on_shutdown()
             self._interruption.within(STOP_SECONDS)
 
 
@@ -60,6 +63,8 @@ class Interruptible:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if not (interruption := scope.get(_KEY)):
             return await self._app(scope, receive, send)
+        # While this request delays a shutdown, nobody can move, so no thinking time may run.
+        interruption.on_shutdown = scope["app"].state.service.timekeeper.halt
         begun = ended = False
 
         async def noted(message: Message) -> None:

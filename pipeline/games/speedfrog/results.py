@@ -8,6 +8,7 @@ from itertools import chain
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from engine.speedfrog.puzzle.scoring import beats_computer, reaches_par
 from pipeline.games.plugin import Json
 from pipeline.games.speedfrog.tables import ATTEMPTS
 from pipeline.store.players import id_array, left_out, without_players
@@ -58,8 +59,8 @@ def day_stats(puzzle: Json, histogram: Histogram) -> Json:
     return {
         "players": players,
         "histogram": dict(sorted(histogram.items())),
-        "beat_computer": sum(count for moves, count in histogram.items() if moves < computer),
-        "reached_par": sum(count for moves, count in histogram.items() if moves <= par),
+        "beat_computer": sum(count for moves, count in histogram.items() if beats_computer(moves, computer)),
+        "reached_par": sum(count for moves, count in histogram.items() if reaches_par(moves, par)),
         "win_rate": puzzle.get("win_rate"),
         "over_par": round(over_par / players, 2) if players else None,
         "difficulty": puzzle.get("difficulty"),

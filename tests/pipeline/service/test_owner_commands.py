@@ -41,7 +41,7 @@ def test_the_owner_lists_renames_hides_and_erases_while_the_service_runs(start, 
     assert speedfrog("players", "stats", "--json").rows == [
         {"date": str(DAY), "players": 2, "new": 2, "returning": 0}
     ]
-    speedfrog("report", "--today", DAY)
+    speedfrog("report", "--date", DAY)
     assert "New and returning players" in (pond.data / "report/index.html").read_text()
 
     assert speedfrog("players", "hide", line["player"], "--json").rows[0]["hidden"]
