@@ -141,6 +141,21 @@ def test_while_a_bot_thinks_all_else_is_answered_and_a_full_queue_refuses(start,
     begin(pond, "bo")
 
 
+def test_one_player_cannot_fill_the_queue_of_searches(start, monkeypatch):
+    pond = start()
+    own, other = begin(pond, "al"), begin(pond, "bo")
+    done, first_move = Event(), own["legal"][0]
+    monkeypatch.setattr(FrogState, "bot_move", lambda *_: done.wait(20) and first_move)
+    with ThreadPoolExecutor(5) as threads:
+        hints = [threads.submit(act, pond, "al", own, "hint") for _ in range(4)]
+        wait_for(lambda: pond.service.searches.load == 4)
+        act(pond, "al", own, "hint", "rate_limited")
+        hints.append(threads.submit(act, pond, "bo", other, "hint"))
+        wait_for(lambda: pond.service.searches.load == 5)
+        done.set()
+    assert [hint.result()["move"] for hint in hints] == [first_move] * 5
+
+
 def test_the_warning_comes_from_round_140(start):
     pond = start()
     game, warned = begin(pond, "al", rules={"frogs": 6, "jumps": "single"}, bots=["random"]), []
