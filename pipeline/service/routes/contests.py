@@ -25,7 +25,7 @@ class NewContestBody(Body):
         | Annotated[list[Name | Contestant], Field(min_length=2, max_length=4)]
     ) = Field(
         default=2,
-        description="So many people, or each seat. A bot's name is that bot, and any other text a person.",
+        description="The number of people, or a list of seats. A text that is no bot's name is a person's.",
     )
     pause: Annotated[StrictInt, Field(ge=0, le=30)] = Field(
         default=0, description="Seconds before each minute, to see what happened and to change places."
@@ -42,7 +42,7 @@ Stones = Annotated[list[LaidStone | Stone], Field(max_length=36)]
 
 
 class StonesBody(Body):
-    stones: Stones = Field(description="Each a cell and a symbol. A try at a wrong stone has one, or none.")
+    stones: Stones = Field(description="The stones to lay. A try at a wrong stone has at most one.")
     turn: StrictInt | None = Field(
         default=None, description="The contest's `turn` as last seen, for safe retries."
     )
@@ -58,14 +58,14 @@ class CheckedStone(BaseModel):
 class ContestTurn(BaseModel):
     seat: int
     stones: list[CheckedStone] = Field(
-        description="The seat's own, and then the others' tries at the wrong ones."
+        description="The seat's own stones, and then the others' tries at the wrong ones."
     )
 
 
 class ContestPosition(BaseModel):
     givens: str
     grid: str = Field(description="The givens and the right stones.")
-    stones_left: list[int] = Field(description="In the box, of each symbol from 1 on.")
+    stones_left: list[int] = Field(description="How many stones of each symbol are still to be laid.")
     points: list[int]
     wrong_stone: int | None = Field(
         description="If set, `to_move` has one try to place a stone of this symbol."
@@ -86,7 +86,9 @@ class ContestView(ContestPosition):
     laid: list[Stone] = Field(description="The stones of the running turn so far.")
     turn: int = Field(description="How many turns and tries people have taken.")
     starts_in: float = Field(description="Seconds of the pause that are left.")
-    seconds_left: float = Field(description="Of the minute. At 0, send the turn: later stones are not laid.")
+    seconds_left: float = Field(
+        description="What is left of the minute. Stones that come later are not laid."
+    )
     time_up: bool = Field(description="Whether the last stones came too late.")
     over: bool
     end_reason: str | None
@@ -103,7 +105,7 @@ class ContestView(ContestPosition):
 async def new_contest(
     request: Request, player: AnyCaller, body: NewContestBody, key: IdempotencyKey = None
 ) -> Any:
-    """Begin a contest. It is the asking player's; without one, it is anyone's who knows its id."""
+    """Begin a contest. It belongs to the asking player, or else to anyone who knows its id."""
     contests = service_of(request).contests
     seats = [Contestant()] * body.players if isinstance(body.players, int) else body.players
     written = [seat if isinstance(seat, str) else seat.model_dump() for seat in seats]

@@ -38,7 +38,7 @@ T = TypeVar("T")
 
 router = APIRouter(prefix="/v1", tags=["daily puzzle"])
 
-_WHEN, _TRACK = "A date such as 2027-03-01, or `today`.", "Without it, the main puzzle."
+_WHEN, _TRACK = "A date such as 2027-03-01, or `today`.", "A track's name. Leave it out for the main puzzle."
 When = Annotated[str, InPath(description=_WHEN)]
 Track = Annotated[str | None, Query(description=_TRACK)]
 # The two busiest routes read these themselves: FastAPI's way would take a third of their time.
@@ -50,9 +50,12 @@ _DAY_AND_TRACK = [
 
 class MovesBody(Body):
     moves: str | Annotated[list[WrittenMove], Field(fail_fast=True)] = Field(
-        default=[], description="From the start: a list, or one line of text."
+        default=[], description="All moves from the start, as a list or as one line of text."
     )
-    id: str | None = Field(default=None, description="The puzzle that is meant. If the day has another: 409.")
+    id: str | None = Field(
+        default=None,
+        description="The ID of the puzzle that the player sees. If the day has another, the answer is 409.",
+    )
 
 
 class DaySudoku(BaseModel):
@@ -104,7 +107,7 @@ class DayKeys(PuzzleKeys, DaySudokus):
 
 
 class DayIndex(BaseModel):
-    days: list[datetime.date] = Field(description="Up to today, oldest first.")
+    days: list[datetime.date] = Field(description="The days that have a puzzle, up to today, oldest first.")
     tracks: list[str]
     solved: dict[datetime.date, int] = Field(
         description="The asking player's fewest moves on each day solved."
@@ -131,12 +134,12 @@ class Board(BaseModel):
 
 
 class NextMoves(BaseModel):
-    moves: list[Path] = Field(description="Those that may follow.")
-    hops: list[int] = Field(description="Of each of `moves`; 0 is a step.")
-    frogs: list[Pad] = Field(description="Where they sit now.")
+    moves: list[Path] = Field(description="The legal moves from here.")
+    hops: list[int] = Field(description="The number of hops in each of `moves`. A step has 0.")
+    frogs: list[Pad] = Field(description="The pads that the frogs sit on now.")
     stuck: list[Pad] = Field(description="The frogs that cannot move.")
     solved: bool
-    beat_computer: bool = Field(description="As an attempt's, and `reached_par` too. Nothing is stored.")
+    beat_computer: bool = Field(description="Whether these moves would beat the computer if handed in.")
     reached_par: bool
 
 
@@ -151,7 +154,7 @@ class AttemptResult(BaseModel):
     illegal_move: int | None
     error: str | None
     rank: int | None = Field(
-        description="Of the player's best. Null unless this attempt counts for the list."
+        description="The rank of the player's best attempt. Null unless this attempt counts for the list."
     )
     best: int | None = Field(description="The moves of the player's entry on the list.")
     assisted: bool
@@ -188,9 +191,9 @@ class OwnStanding(BaseModel):
 
 class DayList(BaseModel):
     entries: list[ListEntry]
-    players: int = Field(description="On the whole list.")
+    players: int = Field(description="The number of players on the whole list.")
     open: bool
-    own: OwnStanding | None = Field(description="If a player asks.")
+    own: OwnStanding | None = Field(description="The asking player's standing. Null without a player.")
 
 
 class DayStats(BaseModel):
@@ -214,7 +217,7 @@ class DayStats(BaseModel):
     openapi_extra={"parameters": _DAY_AND_TRACK},
 )
 async def day_keys(request: Request) -> Response:
-    """A day's puzzles. A day to come is 404."""
+    """A day's puzzles. A day that has not begun gets 404."""
     found = await service_of(request).days.day(*_day_and_track(request))
     headers = {"ETag": found.etag, "Cache-Control": "no-cache"}
     return Response(found.body, headers=headers, media_type="application/json")
@@ -256,7 +259,7 @@ async def next_moves(request: Request, day: When, body: MovesBody, track: Track 
     openapi_extra=TAKES_PLAYER,
 )
 async def ranking(request: Request, day: When, paging: Paged, player: AnyCaller, track: Track = None) -> Any:
-    """Each player's best, fewest moves first. Equal counts share a rank, the earlier first."""
+    """Each player's best attempt, fewest moves first. Ties share a rank, and the earlier stands first."""
     service = service_of(request)
     found, key, _ = await _puzzle(request, day, track)
     players, entries = await service.read(day_lists.page, key, *paging)

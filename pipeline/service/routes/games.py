@@ -29,20 +29,23 @@ from pipeline.service.routes.shared import Body, IdempotencyKey, Pad, Paged, Pat
 
 router = APIRouter(prefix="/v1", tags=["solo games"])
 
-TurnSeen = Annotated[StrictInt, Field(description="The game's `turn` as last seen. If it has moved on: 409.")]
+TurnSeen = Annotated[
+    StrictInt,
+    Field(description="The game's `turn` as last seen. If the game has moved on, the answer is 409."),
+]
 
 
 class NewGameBody(Body):
     rules: SomeRules = Field(
         default={},
-        description="Those that differ from the defaults. /v1/rules has the choices.",
+        description="The rules that differ from the defaults. /v1/rules lists the choices.",
         examples=[{}],
     )
     bots: list[str] = Field(
         default=["medium"],
         min_length=1,
         max_length=5,
-        description="By name. They take the seats after the player's, and again from the first if too few.",
+        description="The bots' names, for the seats after the player's. A list that is too short repeats.",
     )
     seat: StrictInt | None = Field(
         default=None, description="The player's clan. Default: the one at the bottom."
@@ -64,7 +67,7 @@ class GameOutcome(BaseModel):
     end_reason: str
     rounds: int
     places: list[int]
-    points: list[int] = Field(description="The player's are less the price of undos.")
+    points: list[int] = Field(description="The cost of undos is taken off the player's points.")
     remaining: list[int]
     own_moves: list[int]
     blocked: list[bool]
@@ -74,7 +77,7 @@ class GameOutcome(BaseModel):
 class GameSummary(BaseModel):
     id: str
     rules: AllRules
-    bots: list[str | None] = Field(description="By clan, with null for the player's.")
+    bots: list[str | None] = Field(description="Each clan's bot, and null for the player's clan.")
     seat: int
     turn: int = Field(description="The turns so far, of all clans.")
     round: int
@@ -101,9 +104,9 @@ class GameView(GameSummary):
     position: GamePosition
     clans: list[ClanSide]
     legal: list[Path] = Field(
-        description="The player's moves. With none in a running game, the player passes."
+        description="The player's legal moves. If there are none in a running game, the player must pass."
     )
-    hops: list[int] = Field(description="Of each of `legal`; 0 is a step.")
+    hops: list[int] = Field(description="The number of hops in each of `legal`. A step has 0.")
     stuck: list[Pad] = Field(description="The player's frogs that cannot move.")
     moves: list[Path] = Field(description="Every turn so far.")
     replies: list[Reply] = Field(description="The turns since the player's last.")
@@ -146,7 +149,7 @@ async def new_game(request: Request, player: Caller, body: NewGameBody, key: Ide
 
 @router.get("/games", response_model=OwnGames, openapi_extra=NEEDS_PLAYER)
 async def own_games(request: Request, player: Caller, paging: Paged) -> Any:
-    """The player's games: those that run, and then the latest."""
+    """The player's running games, and then the finished ones, newest first."""
     return {"games": await service_of(request).solo.listing(player, *paging)}
 
 
@@ -169,7 +172,7 @@ async def undo(request: Request, player: Caller, id: str, body: TurnBody | None 
 
 @router.post("/games/{id}/resign", response_model=GameView, openapi_extra=NEEDS_PLAYER)
 async def resign(request: Request, player: Caller, id: str, body: TurnBody | None = None) -> Any:
-    """End the game, with the last place."""
+    """Give up. The game ends, and the player takes the last place."""
     return solo_view(await service_of(request).solo.resign(id, player, body.turn if body else None))
 
 

@@ -22,7 +22,7 @@ router = APIRouter(tags=["operating"])
 
 
 class StoreHealth(BaseModel):
-    """As `speedfrog status` judges it, which also names the problems."""
+    """The verdict of `speedfrog status`. Run that command to see what the problems are."""
 
     ok: bool
     problems: int
@@ -54,7 +54,7 @@ async def health(request: Request) -> ServiceHealth:
 
 @router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
 async def prometheus(request: Request) -> Response:
-    """Prometheus text."""
+    """The metrics, in the text format of Prometheus."""
     await _store_health(request)
     return Response(
         await service_of(request).chores.run(metrics.metrics_text), media_type=CONTENT_TYPE_LATEST

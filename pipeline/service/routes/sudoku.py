@@ -20,7 +20,7 @@ router = APIRouter(prefix="/v1/sudoku", tags=["sudoku"])
 
 
 class SudokuHintBody(ProgressKeys):
-    theme: str = Field(default="numbers", description="Whose names the text uses.")
+    theme: str = Field(default="numbers", description="The theme whose symbol names the text uses.")
     language: str = Field(
         default="en", validation_alias=AliasChoices("language", "lang"), description="en or de."
     )
@@ -33,7 +33,9 @@ class SudokuCheck(BaseModel):
 
 
 class SudokuStep(BaseModel):
-    technique: str = Field(description="`mistake` comes first. A full and right grid gets `solved`.")
+    technique: str = Field(
+        description="It is `mistake` if a stone is wrong, and `solved` if the grid is done."
+    )
     cells: list[int]
     symbols: list[int]
     text: str
@@ -41,12 +43,14 @@ class SudokuStep(BaseModel):
 
 class SudokuHint(SudokuStep):
     then: list[SudokuStep] = Field(
-        description="If the hint only rules something out: the steps on to a stone."
+        description="If the hint only rules something out, these further steps lead to a stone."
     )
 
 
 class ThemeSymbol(BaseModel):
-    names: dict[str, str] = Field(description="By language. German names have their article.")
+    names: dict[str, str] = Field(
+        description="The symbol's name in each language. German names include the article."
+    )
     svg: str
 
 
@@ -54,9 +58,9 @@ class SudokuBook(BaseModel):
     themes: dict[str, list[ThemeSymbol]] = Field(
         description="The symbols 1 to 6. A 4×4 grid has the first four."
     )
-    group_height: int = Field(description="A group has so many rows, and as many cells as a row.")
+    group_height: int = Field(description="The number of rows in a group.")
     levels: list[str]
-    bots: list[BotLine] = Field(description="For the contest.")
+    bots: list[BotLine] = Field(description="The bots that can play in a contest.")
     turn_seconds: int
 
 
@@ -68,7 +72,7 @@ async def sudoku_check(body: ProgressKeys) -> Any:
 
 @router.post("/hint", response_model=SudokuHint, dependencies=[Depends(count_request)])
 async def sudoku_hint(body: SudokuHintBody) -> Any:
-    """A wrong stone, or else the easiest next step."""
+    """Point out a wrong stone if there is one, and otherwise the easiest next step."""
     return hint_keys(body.progress(), body.theme, body.language)
 
 

@@ -15,7 +15,8 @@ from engine.errors import BadInput
 from pipeline.database.connection import Database, DatabaseAway
 from pipeline.database.tables import facts
 from pipeline.database.url import parse_url, public_name
-from pipeline.service import context, database_health
+from pipeline.play import transactions
+from pipeline.service import database_health
 from tests.helpers.postgres import PGBOUNCER
 from tests.helpers.processes import free_port, wait_for
 from tests.helpers.serving import Pond, solution
@@ -126,7 +127,7 @@ def test_a_frozen_server_is_a_503_within_seconds_and_then_forgotten(start, clust
     with closing(Database(pond.settings.service.database, answer_seconds=1)) as other:
         with monkeypatch.context() as hurried, cluster.frozen():
             hurried.setattr(database_health, "ANSWER_SECONDS", 0.3)
-            hurried.setattr(context, "DATABASE_SECONDS", 0.3)
+            hurried.setattr(transactions, "DATABASE_SECONDS", 0.3)
             pond.get("/health", status="database_away")
             pond.post("/v1/days/today/attempts", "bo", "database_away", moves=solution())
             pond.now += 5
