@@ -106,7 +106,7 @@ def _refusal(error: Exception) -> Refusal:
             log.error("A change collided with another: %s", str(error.orig).partition("\n")[0])
             return Refusal("busy", "another request got in the way: send the request again", 1)
         case DatabaseAway():
-            return Refusal("database_away", "the database does not answer: send the request again", 5)
+            return Refusal("database_away", "the database is not available: send the request again", 5)
         case RunFailed():
             return Refusal("store_unreadable", "the stored puzzles cannot be read", 60)
     return Refusal("internal", "the service failed; its log has the details")

@@ -357,7 +357,7 @@ async def _puzzle(
     if day.puzzle is None:
         raise Refusal("no_puzzle", f"{day.keys['date']} has Sudokus only")
     if meant not in (None, day.keys["id"]):
-        raise Refusal("puzzle_changed", f"{day.keys['date']} has another puzzle than the one meant")
+        raise Refusal("puzzle_changed", f"{day.keys['date']} now has another puzzle: get the day again")
     return day, *day.puzzle
 
 
