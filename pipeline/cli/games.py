@@ -28,7 +28,13 @@ def games(
     ] = False,
     faulted: Annotated[bool, Option("--faulted", help="Those with a fault.")] = False,
     late: Annotated[bool, Option("--late", help="Those with a late move.")] = False,
-    rooms: Annotated[bool, Option("--rooms", help="Only the games among people.")] = False,
+    rooms: Annotated[
+        bool | None,
+        Option(
+            "--rooms/--no-rooms",
+            help="Only the games of rooms, or none of them. Default: both, but none with --out.",
+        ),
+    ] = None,
     out: Annotated[
         str | None, Option(metavar="FILE", help="Write them as PGN-style text; - is standard output.")
     ] = None,

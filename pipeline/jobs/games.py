@@ -3,7 +3,7 @@
 import json
 import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import BinaryIO
@@ -40,7 +40,7 @@ class Selection:
     lost: bool = False
     faulted: bool = False
     late: bool = False
-    rooms: bool = False  # whether only the games among people are wanted
+    rooms: bool | None = None  # True for only the rooms' games, and False for only the tournaments'
 
 
 def find_games(
@@ -77,7 +77,8 @@ def _volumes(reader: Reader, wanted: Selection) -> list[str]:
 
 
 def _rooms(reader: Reader, wanted: Selection, columns: Sequence[str], roster: Roster) -> Iterator[pa.Table]:
-    return map(roster.updated, reader.batches(ROOMS, columns) if wanted.tournament is None else ())
+    if wanted.tournament is None and wanted.rooms is not False:
+        yield from map(roster.updated, reader.batches(ROOMS, columns))
 
 
 def _room_seats(rooms: pa.Table) -> pd.DataFrame:
@@ -139,6 +140,7 @@ def _fitting(seats: pd.DataFrame, wanted: Selection, bot: str | None) -> list[st
 
 def write_games(reader: Reader, wanted: Selection, out: Path | BinaryIO, roster: Roster | None = None) -> int:
     """Write the games as text, and count them. A file is put in place whole."""
+    wanted = replace(wanted, rooms=bool(wanted.rooms))  # unasked, people must not get into the file's ratings
     if isinstance(out, Path):
         check_replaceable(out, "a file of games", pgn.START)
     names: dict[tuple[str, str], set[str]] = {}  # by game and identity

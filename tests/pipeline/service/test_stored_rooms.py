@@ -89,7 +89,8 @@ def test_rooms_of_both_games_are_copied_once_and_can_be_listed_and_replayed(star
     assert first["match_id"] in speedfrog("replay").stdout
     assert "End after" in speedfrog("replay", first["match_id"]).stdout
     assert "away at the end" in speedfrog("replay", contest["id"]).stdout
-    text = speedfrog("games", "--out", "-").stdout
+    assert not speedfrog("games", "--out", "-").stdout
+    text = speedfrog("games", "--rooms", "--out", "-").stdout
     assert text.count("[Event ") == 2 and '"Ann"' in text and '[Termination "abandoned"]' in text
     loser = first["bots"][first["places"].index(2)]
     lost = find_games(Reader(Store(pond.data)), Selection(bot=loser, lost=True), moves=False)
