@@ -12,7 +12,7 @@ from math import inf
 from sqlalchemy import Connection
 
 from pipeline.database.counters import add_to_counter, read_counter
-from pipeline.play.transactions import Batcher, Transactions
+from pipeline.play.transactions import QueryBatcher, Transactions
 
 _BEAT_SECONDS = 1
 _MISSED_SECONDS = 3
@@ -24,7 +24,7 @@ class PlayClock:
         self.wall = wall
         self._away = 0
         self._last_beat = -inf
-        self._beats = Batcher(database.write, self._note_alive)
+        self._beats = QueryBatcher(database.write, self._note_alive)
 
     async def now(self) -> int:
         """In milliseconds. After an outage it first finds out how long that was."""

@@ -16,7 +16,7 @@ from pipeline.play import views
 from pipeline.play.refusals import Refusal
 from pipeline.play.room import Room, Tempo
 from pipeline.play.rooms import Rooms
-from pipeline.play.transactions import Batcher
+from pipeline.play.transactions import QueryBatcher
 
 PRESENCE = 45_000  # milliseconds without a sign of life, after which a player has gone from the lobby
 LISTED = 100  # of the public rooms
@@ -25,7 +25,7 @@ LISTED = 100  # of the public rooms
 class Lobby:
     def __init__(self, all_rooms: Rooms) -> None:
         self._rooms = all_rooms
-        self._presence = Batcher(all_rooms.database.write, _note_present)
+        self._presence = QueryBatcher(all_rooms.database.write, _note_present)
 
     async def create(
         self,

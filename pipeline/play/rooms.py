@@ -24,7 +24,7 @@ from pipeline.play.players import new_id
 from pipeline.play.refusals import Refusal
 from pipeline.play.room import Kind, Room, RoomSettings
 from pipeline.play.storage import Moment
-from pipeline.play.transactions import Batcher, Transactions
+from pipeline.play.transactions import QueryBatcher, Transactions
 
 # It gets a room of its own to change, and the time on the play clock. It may be called again after a race.
 Command = Callable[[Room, int], Awaitable[None] | None]
@@ -52,8 +52,8 @@ class Rooms:
         self.on_change: Callable[[Room], None] = lambda room: None
         # The cache spares a move the replay of the game. Its rooms are never changed, only copied.
         self._cache: OrderedDict[str, Room] = OrderedDict()
-        self._loads = Batcher(database.read, self._load_together)
-        self._saves = Batcher(database.write, storage.save_plain)
+        self._loads = QueryBatcher(database.read, self._load_together)
+        self._saves = QueryBatcher(database.write, storage.save_plain)
         self._advancing: dict[str, asyncio.Task[None]] = {}
 
     async def new_room(

@@ -48,7 +48,7 @@ class Transactions:
             executor.close()
 
 
-class Batcher(Generic[Item, T]):
+class QueryBatcher(Generic[Item, T]):
     """All items that arrive during one transaction share the next. For writes, that is a group commit.
 
     `work` gets a connection and a list of items, and returns a result for each.

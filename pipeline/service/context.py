@@ -23,7 +23,7 @@ from pipeline.play.rooms import Rooms
 from pipeline.play.solo import SoloGames
 from pipeline.play.streams import Streams
 from pipeline.play.timekeeper import Timekeeper
-from pipeline.play.transactions import DATABASE_SECONDS, MAX_WAITING, Batcher, Transactions
+from pipeline.play.transactions import DATABASE_SECONDS, MAX_WAITING, QueryBatcher, Transactions
 from pipeline.service.days import ServedDays
 from pipeline.service.erasures import Erasures
 from pipeline.service.limits import Rate
@@ -58,8 +58,8 @@ class Service:
         self.coaching = Coaching()
 
         self.days = ServedDays(settings, clock, self.chores, self.database)
-        self.find_account = Batcher(self.read, players.find_accounts)
-        self.submit = Batcher(self.write, day_lists.store_attempts)
+        self.find_account = QueryBatcher(self.read, players.find_accounts)
+        self.submit = QueryBatcher(self.write, day_lists.store_attempts)
         self._leaderboards = Leaderboards()
         play_clock, today = PlayClock(transactions, self.now), self.days.today
         self.rooms = Rooms(
