@@ -1,8 +1,9 @@
 """The settings and their defaults. docs/settings.md explains each."""
 
-from collections.abc import Callable
+import logging
 from dataclasses import fields
 from datetime import date
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -12,13 +13,12 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
-    WrapValidator,
     model_validator,
 )
 
 from engine.errors import BadInput, unknown
 from engine.game import Budget
-from engine.speedfrog.puzzle.generate.recipe import EASY, GENERATOR_1, Recipe
+from engine.speedfrog.puzzle.generate.recipe import EASY, GENERATOR, Recipe
 from pipeline.inputs.bots import MAX_MOVETIME, MAX_NODES, Limits
 from pipeline.inputs.dates import TIMEZONE, parse_date, parse_timezone, today
 from pipeline.inputs.models import Choice, Whole, known_keys, validate
@@ -30,6 +30,8 @@ MAX_OPENINGS = 10_000_000
 MAX_BOTS = 500
 MAX_AGE = 1_000_000
 MAX_BUDGET = 1_000_000  # seconds
+
+log = logging.getLogger(__name__)
 
 
 class _Section(BaseModel):
@@ -180,16 +182,39 @@ class ServiceSettings(_Section):
     waiting_searches: Whole = Field(default=32, ge=0, le=10_000)
 
 
-def _recipe(values: Any, read: Callable[[Any], Recipe]) -> Recipe:
-    """Each generator has its own defaults."""
+def _recipe(values: Any) -> Any:
     if not isinstance(values, dict):
-        return read(values)
-    values = known_keys(values, [field.name for field in fields(Recipe)], others_allowed=False)
-    return recipe if (recipe := read(values)).generator != 1 else read(GENERATOR_1 | values)
+        return values
+    keys = [*(field.name for field in fields(Recipe)), "generator", "computer_width"]
+    values = known_keys(values, keys, others_allowed=False)
+    generator, width = values.pop("generator", GENERATOR), values.pop("computer_width", None)
+    if str(generator) != str(GENERATOR) or width is not None:
+        _note_retired_keys()
+    return values
 
 
-_Recipe = Annotated[Recipe, WrapValidator(_recipe)]
+@cache
+def _note_retired_keys() -> None:
+    """Once, however many tracks have them."""
+    log.warning(
+        "The settings `generator` and `computer_width` have no effect, so you can remove them. "
+        "All new puzzles come from generator %d, and lost days come back from their spare copies.",
+        GENERATOR,
+    )
+
+
+_Recipe = Annotated[Recipe, BeforeValidator(_recipe)]
 _TrackName = Annotated[str, AfterValidator(lambda name: check_name("track", name))]
+
+
+class BankSettings(_Section):
+    count: Whole = Field(default=1_000, ge=0, le=100_000)
+    per_night: Whole = Field(default=35, ge=0, le=100_000)
+
+    @property
+    def tonight(self) -> int:
+        """The most that a night adds. A count that is set alone is reached in one night."""
+        return self.count if self.model_fields_set == {"count"} else self.per_night
 
 
 class ExportSettings(_Section):
@@ -236,6 +261,7 @@ class Settings(_Section):
     nightly: NightlySettings = NightlySettings()
     puzzles: _Recipe = Recipe()
     tracks: dict[_TrackName, _Recipe] = Field(default={}, max_length=100)
+    bank: BankSettings = BankSettings()
     export: ExportSettings = ExportSettings()
     backup: BackupSettings = BackupSettings()
     ratings: RatingSettings = RatingSettings()

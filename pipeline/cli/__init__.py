@@ -13,6 +13,7 @@ from engine import __version__
 from pipeline.cli import (
     accept,
     backup,
+    bank,
     bot,
     coach,
     compare,
@@ -81,6 +82,8 @@ puzzles.command()(puzzle.generate)
 puzzles.command()(editor.grade)
 puzzles.command()(editor.veto)
 puzzles.command("set")(editor.set_day)
+puzzles.command()(bank.bank)
+puzzles.command()(bank.sheet)
 puzzles.command()(solve.solve)
 puzzles.command()(site.show)
 puzzles.command()(site.check)

@@ -2,18 +2,18 @@
 
 import logging
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
 from engine.errors import BadInput
 from pipeline.cli.options import Config, Data, File, Json, Ray, Seed, Track, Workers, settings_from
 from pipeline.cli.output import print_json, say
-from pipeline.cli.puzzle import print_puzzles
+from pipeline.cli.puzzle import print_days
 from pipeline.cli.site import find_puzzle
 
 Day = Annotated[str, Argument(metavar="DATE", help="The day to replace.")]
-Force = Annotated[bool, Option("--force", help="Also if the day has begun.")]
+Force = Annotated[bool, Option("--force", help="Replace the day even if it has begun.")]
 
 log = logging.getLogger(__name__)
 
@@ -63,7 +63,8 @@ def _is_file(which: str) -> bool:
 
 def veto(
     day: Day,
-    reason: Annotated[str | None, Option(metavar="TEXT", help="Kept with the replaced day.")] = None,
+    days: Annotated[int, Option(min=1, max=36_600, metavar="N", help="Replace N days, from DATE on.")] = 1,
+    reason: Annotated[str | None, Option(metavar="TEXT", help="Why. It is kept in the table edits.")] = None,
     force: Force = False,
     track: Track = None,
     data: Data = None,
@@ -73,17 +74,17 @@ def veto(
     ray: Ray = None,
     json: Json = False,
 ) -> None:
-    """Replace a stored day with another generated puzzle."""
+    """Replace the puzzle of a stored day, or of several days, with a newly generated one."""
     from pipeline.jobs.editor import veto
 
     settings = settings_from(config, data=data, seed=seed, workers=workers, ray=ray)
-    _print_day(veto(settings, settings.day(day), track, reason, force), json)
+    print_days(veto(settings, settings.day(day), days, track, reason, force), json)
 
 
 def set_day(
     day: Day,
     file: File,
-    title: Annotated[str | None, Option(metavar="TEXT", help="Shown to players.")] = None,
+    title: Annotated[str | None, Option(metavar="TEXT", help="The title that players see.")] = None,
     force: Force = False,
     track: Track = None,
     data: Data = None,
@@ -101,11 +102,4 @@ def set_day(
     settings = settings_from(config, data=data, seed=seed, workers=workers, ray=ray)
     if len(puzzles := read_puzzles(file)) > 1:
         raise BadInput(f"{file_name(file)} holds {len(puzzles):,} puzzles, and a day has one")
-    _print_day(set_day(settings, settings.day(day), track, puzzles[0], title, force), json)
-
-
-def _print_day(row: dict[str, Any], json: bool) -> None:
-    if json:
-        print_json(row)
-    else:
-        print_puzzles([row], new=1)
+    print_days([set_day(settings, settings.day(day), track, puzzles[0], title, force)], json)

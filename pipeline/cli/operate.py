@@ -70,6 +70,7 @@ def _night_keys(night: "Night") -> dict[str, Any]:
     games = {name: tally.played for name, tally in night.tournaments.items()}
     done = {"date": night.day, "new_days": night.new_days, "games": games, "copied": night.copied}
     return done | {
+        "new_practice": night.new_practice,
         "export": night.export,
         "backup": night.backup,
         "report": night.report,
@@ -88,6 +89,8 @@ def _print_night(night: "Night", settings: "Settings") -> None:
             say()
         else:
             say(f"{table[0].upper() + table[1:]}: {len(days)} new days.")
+    if night.new_practice:
+        say(f"Bank: {night.new_practice:,} new practice puzzles.")
     if night.copied:
         say(
             f"Copied from the service: {', '.join(f'{n:,} to {table}' for table, n in night.copied.items())}."

@@ -31,11 +31,16 @@ def generate(
     settings.recipe(track)  # a misspelt name is no failed run
     new = generate_days(settings, wanted, track)[PLUGIN.daily.track(track).name]
     rows = stored_puzzles(Store(settings.data), wanted[0], wanted[-1], track)
+    print_days(rows, json, len(new))
+
+
+def print_days(rows: Sequence[dict[str, Any]], json: bool, new: int | None = None) -> None:
+    """`new` is how many of them are new, if not all are."""
     if json:
         for row in rows:
             print_json(row)
     else:
-        print_puzzles(rows, len(new))
+        print_puzzles(rows, len(rows) if new is None else new)
 
 
 def print_puzzles(rows: Sequence[dict[str, Any]], new: int) -> None:

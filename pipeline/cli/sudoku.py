@@ -33,11 +33,12 @@ def generate(
     theme = theme_named(theme)
     puzzles = series(size, level.strip().lower(), seed or secrets.token_hex(), count)
     if sheet:
-        from pipeline.games.sudoku.sheet import check_sheet, write_sheet
+        from pipeline.drawing.sheets import check_sheet, write_sheet
+        from pipeline.games.sudoku.sheet import sheet_html
 
-        check_sheet(sheet, count)
+        check_sheet(sheet, "a sheet of Sudokus", "<title>Sudoku Junior, ", count)
         puzzles = iter(drawn := list(puzzles))
-        write_sheet(sheet, drawn, theme)
+        write_sheet(sheet, sheet_html(drawn, theme))
     for number, (level, givens, solution) in enumerate(puzzles, start=1):
         if json:
             print_json({"size": size, "level": level, "givens": str(givens), "solution": str(solution)})

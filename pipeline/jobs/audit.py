@@ -98,7 +98,8 @@ def _check_file(file: Path, table: Table, faults: RowCheck | None, prove: bool, 
     misplaced = False
     with progress(f"{table.name} of {file.stem}", count) as advance:
         for rows in read_batches(file, table):
-            misplaced |= pc.year(rows["date"]).unique().to_pylist() != [year_of(file)]
+            if "date" in rows.schema.names:
+                misplaced |= pc.year(rows["date"]).unique().to_pylist() != [year_of(file)]
             if faults is None:
                 continue
             for row in each_row(rows):

@@ -12,9 +12,11 @@ from engine.errors import BadInput
 from pipeline.database.location import has_database
 from pipeline.errors import RunFailed, signals_received
 from pipeline.games.plugin import Daily
-from pipeline.games.registry import dailies
-from pipeline.games.secret import check_seed
+from pipeline.games.registry import dailies, game_tables
+from pipeline.games.secret import check_seed, secret_problem
+from pipeline.games.speedfrog.tables import BANK
 from pipeline.jobs.backup import make_backup
+from pipeline.jobs.bank import CLAIM, fill_bank
 from pipeline.jobs.dailies import days_from, fill
 from pipeline.jobs.erase import apply_erasures
 from pipeline.jobs.export import export_days, which_solutions
@@ -46,6 +48,7 @@ class Night:
 
     day: date
     new_days: dict[str, list[date]] = field(default_factory=dict)  # by the daily's name
+    new_practice: int = 0  # puzzles that it added to the bank
     tournaments: dict[str, Tally] = field(default_factory=dict)
     pools: list[Pool] = field(default_factory=list)
     copied: dict[str, int] = field(default_factory=dict)  # rows from the service's database, by table
@@ -109,6 +112,9 @@ def _take_steps(writer: Writer, executor: Executor, settings: Settings, night: N
             night.copied = _copy_results(writer, settings, max(day, settings.day()))
     with _step(night, "erasures"):  # restored files may hold erased players again
         apply_erasures(writer)
+    if BANK in game_tables() and settings.bank.count:
+        with _step(night, "bank"):
+            night.new_practice = _add_practice(writer, executor, settings)
     for tournament in (each.on(day) for each in settings.tournaments):
         with _step(night, f"tournament {tournament.name}"):
             plan = prepared(plan_tournament(tournament, settings.seed, f"{tournament.name}-{day}"))
@@ -139,6 +145,17 @@ def _warm_up_tournaments(settings: Settings, game: str) -> None:
     for tournament in settings.tournaments:
         if tournament.game == game:
             plan_tournament(tournament.variants()[0], settings.seed).warm_up()
+
+
+def _add_practice(writer: Writer, executor: Executor, settings: Settings) -> int:
+    if not settings.seed and secret_problem(writer):  # the daily puzzles' steps have named it
+        return 0
+    try:
+        with writer.claim(CLAIM):
+            return fill_bank(writer, executor, settings, settings.bank.count, settings.bank.tonight)
+    except Claimed as error:
+        log.warning("The bank is left to another run: %s", error)
+        return 0
 
 
 def _copy_results(writer: Writer, settings: Settings, today: date) -> dict[str, int]:

@@ -49,7 +49,9 @@ def warn_of_outdated_days(store: Store, settings: Settings, days: Sequence[date]
 
 
 def _recipe_in(settings: dict[str, Any], track: str | None) -> dict[str, Any]:
-    return settings.get("puzzles", {}) if track is None else settings.get("tracks", {}).get(track, {})
+    """Without the `max_` keys, which only limit the generator's effort."""
+    recipe = settings.get("puzzles", {}) if track is None else settings.get("tracks", {}).get(track, {})
+    return {key: value for key, value in recipe.items() if not key.startswith("max_")}
 
 
 def _recipes_by_day(runs: Sequence[Row], track: str | None) -> dict[date, dict[str, Any]]:

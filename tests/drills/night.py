@@ -14,8 +14,9 @@ seed = "drill"
 [nightly]
 days = 2
 low_days = 1
+[bank]
+count = 0
 [puzzles]
-generator = 1
 par = [[12, 13], [12, 13], [12, 13], [12, 13], [12, 13], [12, 13], [12, 13]]
 min_jumped_percent = 0
 computer_margin = [0, 9]

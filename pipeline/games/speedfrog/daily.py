@@ -4,7 +4,7 @@ A `track` of None is the main puzzle, in `puzzles`. Any other is a name in `trac
 """
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import asdict
 from datetime import date
@@ -13,13 +13,13 @@ from functools import lru_cache
 from engine.errors import BadInput
 from engine.rng import derive
 from engine.speedfrog.puzzle.generate.daily_puzzle import DailyPuzzle, NoPuzzle
-from engine.speedfrog.puzzle.generate.recipe import Recipe
+from engine.speedfrog.puzzle.generate.recipe import GENERATOR, Recipe
 from engine.speedfrog.puzzle.puzzle import Challenge
 from pipeline.games.speedfrog.tables import PUZZLE_COLUMNS, PUZZLES, TRACKS
 from pipeline.runtime.executor import Executor
 from pipeline.runtime.progress import progress
 from pipeline.store.schemas import Table
-from pipeline.store.store import Row, Store, Writer
+from pipeline.store.store import Row, Store
 
 MAX_FAILURES = 3  # one day with no puzzle must not hold up the others, but these many condemn the settings
 
@@ -54,7 +54,8 @@ def row_of(day: date, track: str | None, columns: Row) -> Row:
     return place | {name: columns.get(name) for name in PUZZLE_COLUMNS}
 
 
-def columns_of(daily: DailyPuzzle) -> Row:
+def columns_of(daily: DailyPuzzle, seed: int | None) -> Row:
+    """A puzzle that was made by hand has no `seed`."""
     challenge = daily.challenge
     return {
         "id": challenge.id,
@@ -65,11 +66,13 @@ def columns_of(daily: DailyPuzzle) -> Row:
         "solution": [list(move) for move in daily.solution],
         "computer_moves": challenge.computer_moves,
         "computer_solution": [list(move) for move in daily.computer_solution],
+        "seed": seed,
+        "generator": None if seed is None else GENERATOR,
         "candidate": daily.candidate,
         **asdict(daily.measures),
         "difficulty": daily.difficulty,
         "win_rate": daily.win_rate,
-        "themes": None if daily.themes is None else list(daily.themes),
+        "themes": list(daily.themes),
         "family": daily.family,
         "title": daily.title,
     }
@@ -79,25 +82,28 @@ def day_seed(secret: str, day: date, track: str | None) -> int:
     return derive(secret, "speedfrog", day.isoformat(), *([] if track is None else ["track", track]))
 
 
-def add_puzzles(
-    writer: Writer, executor: Executor, days: Sequence[date], secret: str, recipe: Recipe, track: str | None
+def generate_puzzles(
+    executor: Executor,
+    seeds: Mapping[date, int],
+    recipe: Recipe,
+    track: str | None,
+    keep: Callable[[Row], None],
 ) -> None:
-    """Generate these days, and store each as it arrives."""
+    """Generate these days, and `keep` each row as it arrives. Workers get a day's seed, never the secret."""
     from engine.speedfrog.puzzle.generate import generator  # slow to load, and readers have no need of it
 
-    generator.warm_up(recipe)
-    # Workers get a day's seed, never the secret.
-    tasks = [(day, day_seed(secret, day, track), recipe) for day in days]
+    generator.warm_up()
+    tasks = [(day, seed, recipe) for day, seed in seeds.items()]
     failures = []
     with (
-        progress("puzzles", len(days)) as advance,
+        progress("puzzles", len(seeds)) as advance,
         closing(executor.map(_generated_or_why_not, tasks, ordered=True)) as results,
     ):
-        for day, columns in zip(days, results, strict=True):
+        for day, columns in zip(seeds, results, strict=True):
             if isinstance(columns, str):
                 failures.append(f"{day}: {columns}")
             else:
-                writer.add(table_of(track), [row := row_of(day, track, columns)])
+                keep(row := row_of(day, track, columns))
                 warn_of_missed_aims(row, recipe)
             if len(failures) == MAX_FAILURES:
                 break
@@ -106,23 +112,17 @@ def add_puzzles(
         raise BadInput("\n".join(failures))
 
 
-def generated(day: date, seed: int, recipe: Recipe) -> Row:
-    """The columns of a day's puzzle, or `NoPuzzle`."""
+def _generated_or_why_not(task: tuple[date, int, Recipe]) -> Row | str:
     from engine.speedfrog.puzzle.generate import generator
 
-    return columns_of(generator.generate(seed, day, recipe)) | {"seed": seed, "generator": recipe.generator}
-
-
-def _generated_or_why_not(task: tuple[date, int, Recipe]) -> Row | str:
+    day, seed, recipe = task
     try:
-        return generated(*task)
+        return columns_of(generator.generate(seed, day, recipe), seed)
     except NoPuzzle as error:
         return str(error)
 
 
 def warn_of_missed_aims(row: Row, recipe: Recipe) -> None:
-    if row["difficulty"] is None:
-        return
     weekday = row["date"].weekday()
     if recipe.difficulty_miss(weekday, row["difficulty"]) or recipe.win_rate_miss(weekday, row["win_rate"]):
         log.warning(

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 from engine.game import Game, Opening, Record
 from engine.speedfrog.rules import MAX_ROUNDS
 from pipeline.games.plugin import Daily, Json, Page, Plugin, RowCheck
-from pipeline.games.speedfrog.daily import add_puzzles, day_seed, table_of
+from pipeline.games.speedfrog.daily import day_seed, generate_puzzles, table_of
 from pipeline.games.speedfrog.edits import restore_edits
 from pipeline.games.speedfrog.export import board, puzzle_keys
 from pipeline.games.speedfrog.results import attempt_faults
 from pipeline.games.speedfrog.rules import speedfrog_rules
-from pipeline.games.speedfrog.tables import ATTEMPTS, EDITS, PUZZLES, TRACKS
+from pipeline.games.speedfrog.tables import ATTEMPTS, BANK, EDITS, PUZZLES, TRACKS
 from pipeline.games.state import GameState
 from pipeline.settings import Settings
 from pipeline.store.reader import Reader
@@ -44,12 +44,14 @@ class SpeedfrogDaily(Daily):
     def warm_up(self, settings: Settings) -> None:
         from engine.speedfrog.puzzle.generate import generator
 
-        generator.warm_up(settings.recipe(self._track))
+        generator.warm_up()
 
     def add(
         self, writer: Writer, executor: "Executor", days: Sequence[date], secret: str, settings: Settings
     ) -> None:
-        add_puzzles(writer, executor, days, secret, settings.recipe(self._track), self._track)
+        seeds = {day: day_seed(secret, day, self._track) for day in days}
+        recipe = settings.recipe(self._track)
+        generate_puzzles(executor, seeds, recipe, self._track, lambda row: writer.add(self.table, [row]))
 
     def seed(self, secret: str, key: Row) -> int:
         return day_seed(secret, key["date"], self._track)
@@ -117,6 +119,7 @@ class SpeedfrogPlugin(Plugin):
         return {
             PUZZLES: self.daily.faults,
             TRACKS: self.daily.faults,
+            BANK: self.daily.faults,
             EDITS: self._edit_faults,
             ATTEMPTS: attempt_faults,
         }

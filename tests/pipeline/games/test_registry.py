@@ -45,7 +45,7 @@ def test_a_third_game_passes_through_every_command(tmp_path):
         return done.stdout
 
     data, config = stock(tmp_path / "data", [DAY]), tmp_path / "settings.toml"
-    config.write_text('seed = "1"\nray = "off"\ntournaments = []\n[nightly]\ndays = 1\n')
+    config.write_text('seed = "1"\nray = "off"\ntournaments = []\nbank.count = 0\n[nightly]\ndays = 1\n')
     bots = ["--bot", "greedy", "--bot", "random"]
     run("tournament", "--name", "toy", "--game", "pebbles", "--players", 3, *bots, "--config", config)
     run("nightly", "--date", DAY, "--config", config)

@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 from engine.errors import BadInput
-from engine.speedfrog.puzzle.generate.recipe import EASY, GENERATOR_1, Recipe
+from engine.speedfrog.puzzle.generate.recipe import EASY
 from pipeline import site
 from pipeline.cli import app
 from pipeline.config import load_settings
@@ -27,9 +27,12 @@ difficulty = [[0, 9], [0, 9], [0, 9], [0, 9], [0, 9], [0, 9], [0, 9]]
 min_jumped_percent = 0
 max_candidates = 60
 """
-SETTINGS = (
-    f"ray = 'off'\ntournaments = []\n[nightly]\ndays = 2\nlow_days = 1\n[puzzles]{SMALL}[tracks.kids]{SMALL}"
-)
+SETTINGS = f"""
+ray = "off"
+tournaments = []
+bank.count = 0
+nightly = {{ days = 2, low_days = 1 }}
+[puzzles]{SMALL}[tracks.kids]{SMALL}"""
 DAY, NEXT = "2099-01-05", "2099-01-06"
 BY_HAND = {"frogs": [39, 52, 60], "sleepers": [16, 27, 29, 49]}
 
@@ -83,6 +86,15 @@ def test_edits_are_recorded_and_outlive_a_night_a_loss_and_an_older_backup(run, 
         run("nightly", "--date", DAY)
         assert days(*track) == [twice, by_hand] and days(*other) == untouched
     assert run("audit", "--prove")[0]["checked"]["edits"] == 3
+
+
+def test_a_span_of_days_is_replaced_as_far_as_it_is_stored(run, data, caplog):
+    before = run("puzzle", "generate", "--from", DAY, "--days", 3)
+    new = run("puzzle", "veto", NEXT, "--days", 3, "--reason", "new settings")
+    assert "Only 2 of these 3 days" in caplog.text
+    assert run("puzzle", "generate", "--from", DAY, "--days", 3) == [before[0], *new]
+    assert len({row["id"] for row in before + new}) == 5
+    assert list(table(data, "edits").id) == [row["id"] for row in before[1:]]
 
 
 def test_audit_checks_the_puzzle_that_an_edit_would_put_back(run, data):
@@ -145,9 +157,8 @@ def test_a_track_is_a_puzzle_of_its_own_for_every_reader(run, data, tmp_path):
     exported = json.loads((out / f"{DAY}.json").read_text())
     jsonschema.validate(exported, json.loads((out / "schema.json").read_text()))
     assert exported == site.day(data, DAY, future=True, track="kids")
-    assert all(
-        exported[key] == kids[key] for key in ("id", "track", "title", "difficulty", "win_rate", "themes")
-    )
+    assert all(exported[key] == kids[key] for key in ("id", "track", "title", "family", "win_rate", "themes"))
+    assert exported["titles"]["en"] == kids["title"] != exported["titles"]["de"]
     assert site.day(data, DAY, future=True)["id"] == main["id"]
     with pytest.raises(BadInput, match="a folder of its own"):
         site.export(data, out, DAY)
@@ -160,6 +171,9 @@ def test_the_shipped_settings_for_children_are_the_easy_track():
     assert load_settings().recipe("easy") == EASY
 
 
-def test_generator_1_has_its_released_defaults(tmp_path):
-    (file := tmp_path / "old.toml").write_text("[puzzles]\nGenerator = 1\ncomputer_width = 8")
-    assert load_settings(file).puzzles == Recipe(**GENERATOR_1 | {"computer_width": 8})
+@pytest.mark.parametrize("line", ["Generator = 1", "generator = 2", "computer_width = 8", "generator = 3"])
+def test_the_retired_settings_get_one_notice_and_change_nothing(speedfrog, tmp_path, line):
+    (tmp_path / "old.toml").write_text(f"ray = 'off'\n[puzzles]\n{line}{SMALL}[tracks.kids]\n{line}{SMALL}")
+    done = speedfrog("puzzle", "generate", "--config", "old.toml", "--json")
+    assert done.rows[0]["generator"] == 3
+    assert done.stderr.count("have no effect") == (line != "generator = 3")

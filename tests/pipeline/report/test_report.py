@@ -35,7 +35,10 @@ TOURNAMENTS = (
 def data(tmp_path_factory):
     """A night with a fault and a contest, in a store with more days than the calendar shows."""
     data = stock(tmp_path_factory.mktemp("data"), days_from(TODAY - timedelta(days=60), 67))
-    run_nightly(Settings(data=data, ray="off", seed="hush", tournaments=TOURNAMENTS), night := Night(TODAY))
+    run_nightly(
+        Settings(data=data, ray="off", seed="hush", tournaments=TOURNAMENTS, bank={"count": 0}),
+        night := Night(TODAY),
+    )
     assert night.report == data / "report/index.html"
     return data
 
@@ -162,7 +165,9 @@ def test_damaged_files_are_named_and_the_rest_is_shown(copy):
 def test_a_night_that_failed_says_so_in_its_own_report(copy):
     broken = (TournamentSettings(name="t", bots=("greedy", "x=ccp:/no/such/bot")),)
     with pytest.raises(RunFailed):
-        run_nightly(Settings(data=copy, ray="off", seed="hush", tournaments=broken), Night(TODAY))
+        run_nightly(
+            Settings(data=copy, ray="off", seed="hush", tournaments=broken, bank={"count": 0}), Night(TODAY)
+        )
     assert "The last nightly run" in pages(copy)["index.html"] and "/no/such/bot" in pages(copy)["runs.html"]
 
 

@@ -47,7 +47,9 @@ def test_a_night_that_is_stopped_leaves_no_green_page(page, tmp_path, number):
     data, config = stock(tmp_path / "data", [today + n * DAY for n in range(7)]), tmp_path / "night.toml"
     write_report(Reader(Store(data)), Settings(), today)
     assert page.show("index").inner_text("#status") == "All is well"
-    config.write_text('seed = 1\n[[tournaments]]\nname = "long"\nbots = ["greedy"]\nopenings = 5000000')
+    config.write_text(
+        'seed = 1\nbank.count = 0\n[[tournaments]]\nname = "long"\nbots = ["greedy"]\nopenings = 5000000'
+    )
     with start(["nightly", "--data", data, "--config", config, "--ray", "off"]) as night:
         wait_for(lambda: any(data.glob("tournaments/*")), 300)
         night.send_signal(number)

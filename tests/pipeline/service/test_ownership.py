@@ -21,7 +21,13 @@ from pipeline.store.store import Store
 from tests.helpers.command import ROOT
 from tests.helpers.serving import DAY, NOON, Pond, begin, finish, served
 
-BRIEF = {"ray": "off", "seed": "1", "tournaments": (), "nightly": NightlySettings(days=1, low_days=0)}
+BRIEF = {
+    "ray": "off",
+    "seed": "1",
+    "tournaments": (),
+    "bank": {"count": 0},
+    "nightly": NightlySettings(days=1, low_days=0),
+}
 
 
 def settings(data, database=None):

@@ -118,7 +118,13 @@ def test_an_erased_player_leaves_no_trace(pond, monkeypatch):
 def test_the_night_copies_once_the_database_is_back(start, caplog):
     pond = start()
     pond.solve("al")
-    brief = {"ray": "off", "seed": "1", "tournaments": (), "nightly": NightlySettings(days=1, low_days=0)}
+    brief = {
+        "ray": "off",
+        "seed": "1",
+        "tournaments": (),
+        "bank": {"count": 0},
+        "nightly": NightlySettings(days=1, low_days=0),
+    }
     settings = pond.settings.model_copy(update=brief)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))

@@ -77,7 +77,9 @@ def test_another_zone_is_refused_until_it_is_accepted(speedfrog, tmp_path, data,
 
 def test_a_night_in_another_zone_works_in_the_stores_and_fails(speedfrog, tmp_path, data, zone):
     night_in(data, zone)
-    settings = f'timezone = "{TIMEZONE}"\nseed = 1\nray = "off"\ntournaments = []\nnightly.days = 1'
+    settings = (
+        f'timezone = "{TIMEZONE}"\nseed = 1\nray = "off"\ntournaments = []\nnightly.days = 1\nbank.count = 0'
+    )
     (tmp_path / "other.toml").write_text(settings)
     shutil.rmtree(data / "sudokus"), shutil.rmtree(data / "manifest"), shutil.rmtree(data / "spares")
     (night,) = speedfrog("nightly", "--config", "other.toml", "--json", code=1).rows

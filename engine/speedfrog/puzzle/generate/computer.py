@@ -4,10 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
+from engine.speedfrog.board import distances
 from engine.speedfrog.notation import Move
 from engine.speedfrog.puzzle.attempts import Pond, check
 from engine.speedfrog.puzzle.generate.players import KINDS, Line, crowd
+from engine.speedfrog.puzzle.generate.tries import MAX_LINE
 from engine.speedfrog.puzzle.puzzle import Challenge, Puzzle
+
+_STEPS = distances(frozenset([0]))  # to the goal's very tip
 
 
 def computer_solution(
@@ -63,6 +67,19 @@ def wastes_a_move(puzzle: Puzzle, line: Line) -> bool:
         if any(check(challenge, other).solved for other in shorter):
             return True
     return False
+
+
+def greedy_moves(puzzle: Puzzle) -> int | None:
+    """The moves of a player who always gains the most rows and never repeats a position, if it gets home."""
+    pond, seen = Pond.of(puzzle), set()
+    while not pond.solved:
+        seen.add(pond.frogs)
+        moves = sorted(pond.moves(), key=lambda move: _STEPS[move[-1]] - _STEPS[move[0]])
+        fresh = next((after for move in moves if (after := pond.after([move])).frogs not in seen), None)
+        if fresh is None or len(seen) > MAX_LINE:
+            return None
+        pond = fresh
+    return len(seen)
 
 
 def ends_of(moves: Iterable[Move]) -> Line:

@@ -1,26 +1,63 @@
-"""A day's puzzle, by the generator that the recipe names.
+"""The puzzles of the days and of the bank. The same seed and settings give the same puzzle on any machine."""
 
-A change that would give the same seed, date and recipe another puzzle needs a new generator.
-"""
-
+from collections.abc import Collection
+from dataclasses import replace
 from datetime import date
 
-from engine.speedfrog.puzzle.generate import by_difficulty, by_length
+from engine.rng import Rng
+from engine.speedfrog.puzzle.generate.climb import HillClimb, Target
 from engine.speedfrog.puzzle.generate.daily_puzzle import DailyPuzzle
-from engine.speedfrog.puzzle.generate.players import move_counts
-from engine.speedfrog.puzzle.generate.recipe import Recipe
+from engine.speedfrog.puzzle.generate.families import FAMILIES, is_practice_pond
+from engine.speedfrog.puzzle.generate.grade import made_by_hand
+from engine.speedfrog.puzzle.generate.recipe import PRACTICE, PRACTICE_FROGS, WEEKDAYS, Recipe
+from engine.speedfrog.puzzle.generate.themes import FEWEST_FROGS
+from engine.speedfrog.puzzle.generate.titles import title_of
 from engine.speedfrog.puzzle.puzzle import Puzzle
-from engine.speedfrog.puzzle.solver.bidirectional import prove
+
+_MIDWEEK = (1, 2, 3)  # Tuesday to Thursday
 
 
 def generate(seed: int, day: date, recipe: Recipe) -> DailyPuzzle:
-    if recipe.generator == 1:
-        return by_length.generate(seed, day.weekday(), recipe)
-    return by_difficulty.generate(seed, day, recipe)
+    """A day's puzzle, or `NoPuzzle`."""
+    turn, weekday = day.toordinal(), day.weekday()
+    family = family_of(turn)
+    # Aiming at a theme takes time, most of all where the difficulty is hard to find too. So only the midweek
+    # aims, and only at its family's rare theme. The other themes come often enough by themselves.
+    theme = FAMILIES[family].themes[0] if weekday in _MIDWEEK and recipe.frogs == Recipe.frogs else None
+    target = Target(
+        WEEKDAYS[weekday], recipe, weekday, family, theme, lambda pond: not is_practice_pond(pond)
+    )
+    return _search(seed, turn, target)
 
 
-def warm_up(recipe: Recipe) -> None:
-    """Compile the kernels that the recipe needs, or load them from the cache."""
-    prove.warm_up()
-    if recipe.generator != 1:
-        move_counts(Puzzle([14]), recipe.skill, seed=0, players=1)
+def practice(seed: int, number: int, taken: Collection[tuple[int, ...]] = ()) -> DailyPuzzle:
+    """A puzzle of the bank, whose levels take turns. Its sleepers are none of those that are `taken`."""
+
+    def permits(pond: Collection[int]) -> bool:
+        return is_practice_pond(pond) and tuple(sorted(pond)) not in taken
+
+    level = number % len(PRACTICE_FROGS)
+    recipe = replace(PRACTICE, frogs=PRACTICE_FROGS[level])
+    family = family_of(number)
+    themes = [theme for theme in FAMILIES[family].themes if FEWEST_FROGS[theme] <= recipe.frogs]
+    theme = themes[number // len(FAMILIES) % len(themes)] if themes else None
+    return _search(seed, number, Target("practice", recipe, level, family, theme, permits))
+
+
+def family_of(turn: int) -> str:
+    """The families take turns, so neighbours differ without knowing of each other."""
+    return list(FAMILIES)[turn % len(FAMILIES)]
+
+
+def _search(seed: int, turn: int, target: Target) -> DailyPuzzle:
+    climb = HillClimb(seed, target)
+    found = climb.run()
+    themes = found.themes
+    theme = target.theme if target.theme in themes else next(iter(themes), None)
+    title = title_of(turn, target.family, theme, Rng(seed))
+    return replace(found, candidate=climb.rejected.total(), family=climb.family, title=title)
+
+
+def warm_up() -> None:
+    """Compile the generator's kernels, or load them from the cache."""
+    made_by_hand(Puzzle([26, 28], [14, 15]), 0, Recipe())

@@ -54,29 +54,32 @@ def _graded(puzzle: Puzzle, recipe: Recipe) -> tuple[Grading, int]:
     if is_deadlocked(puzzle):
         raise BadInput(_UNSOLVABLE)
     grading = Grading(puzzle, recipe)
-    for width in BEAMS if grading.searchable else ():
+    for width in BEAMS:
         grading.search(width)
     # The landing lock allows all that the strict one does, so its proof mostly holds for both.
-    landing_par = _par(grading, "landing", recipe)
-    if landing_par != len(grading.solution):
-        _par(grading, "strict", recipe)
+    shortest = _shortest(replace(puzzle, goal_lock="landing"), recipe)
+    landing_par = len(shortest)
+    if landing_par != len(grading.solution) and puzzle.goal_lock != "landing":
+        shortest = _shortest(puzzle, recipe)
+    if len(shortest) != len(grading.solution):
+        grading.adopt(shortest)
     grading.play(CROWD)
     return grading, landing_par
 
 
-def _par(grading: Grading, lock: str, recipe: Recipe) -> int:
-    proof = grading.prove(lock) if grading.searchable else None
-    if proof is None or proof.status == "bounded":
-        proof = grading.prove(lock, solve)
+def _shortest(puzzle: Puzzle, recipe: Recipe) -> tuple[Move, ...]:
+    proof = solve(puzzle, max_states=recipe.max_states)
+    if proof.limit == "memory":
+        raise MemoryError
     if proof.status == "unsolvable":
         raise BadInput(_UNSOLVABLE)
-    if proof.par is None:
+    if proof.par is None or proof.solution is None:
         found = f" and at most {len(proof.solution)}" if proof.solution else ""
         raise BadInput(
             f"the puzzle's par cannot be proven within max_states = {recipe.max_states:,}: "
             f"it is at least {proof.lower_bound}{found}"
         )
-    return proof.par
+    return proof.solution
 
 
 def _computer(grading: Grading, win_rate: float) -> tuple[Move, ...] | None:

@@ -1,31 +1,25 @@
 """A puzzle's par, how model players fare at it, and a fair number for them to beat."""
 
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 from math import sqrt
 from statistics import fmean
 
-from engine.errors import IllegalMove
 from engine.rng import derive
 from engine.speedfrog.notation import Move
-from engine.speedfrog.puzzle.generate.beams import beam_path, greedy_moves
-from engine.speedfrog.puzzle.generate.computer import computer_solution, ends_of, paths_of
+from engine.speedfrog.puzzle.generate.beams import LONGEST, beam_search, with_fewest_hops
+from engine.speedfrog.puzzle.generate.computer import computer_solution, greedy_moves
 from engine.speedfrog.puzzle.generate.daily_puzzle import DailyPuzzle
 from engine.speedfrog.puzzle.generate.measures import measure
 from engine.speedfrog.puzzle.generate.players import GAVE_UP, KINDS, Line, crowd
 from engine.speedfrog.puzzle.generate.recipe import KEEN, Recipe
-from engine.speedfrog.puzzle.generate.themes import described_themes, proven_themes
+from engine.speedfrog.puzzle.generate.themes import DESCRIBED, PROVEN, FrogMove, arranged, frog_moves
 from engine.speedfrog.puzzle.puzzle import Challenge, Puzzle
-from engine.speedfrog.puzzle.solver.bidirectional.prove import moves_of, prove
-from engine.speedfrog.puzzle.solver.bidirectional.search import START, Search
-from engine.speedfrog.puzzle.solver.bidirectional.state import FROGS
-from engine.speedfrog.puzzle.solver.budget import MemoryBudget
-from engine.speedfrog.puzzle.solver.solution import Solution
+from engine.speedfrog.puzzle.solver.prover import Prover
 
-BEAMS = (120, 1200)  # widths
+BEAMS = (24, 128, 1024)  # widths
+_MOST_FROGS = 6  # with more, proving a theme would take minutes
 _LOST = 30  # no player counts as more moves over par than this, nor does one who gave up
 
 
@@ -47,33 +41,35 @@ class Grading:
     def __init__(self, puzzle: Puzzle, recipe: Recipe) -> None:
         self.puzzle, self._recipe = puzzle, recipe
         self.solution: tuple[Move, ...] = ()  # the shortest known
+        self.moves: list[FrogMove] = []  # the same, as themes look at it
         # The best solution of each keen player, who set the scale, and of each with the recipe's skill.
         self.keen: list[Line | None] = []
         self.played = self.keen if recipe.skill == KEEN else []
 
     def search(self, width: int) -> None:
-        self._search.improve(START, width)
-        if self._search.best:
-            self.solution = moves_of(self.puzzle, self._search.best)
+        """Look for a shorter solution with a beam. The first beam's is not worth arranging yet."""
+        found = beam_search(self.puzzle, width, len(self.solution) - 1 if self.solution else LONGEST)
+        if width == BEAMS[0]:
+            self._keep(found or ())
+        elif found or width == BEAMS[1]:
+            self.adopt(found or self.solution)
 
-    def prove(self, lock: str, solver: Callable[..., Solution] = prove) -> Solution:
-        """Find par under a lock. Its solution becomes ours if it is shorter, and legal under our own lock.
+    def adopt(self, solution: tuple[Move, ...]) -> None:
+        self._keep(with_fewest_hops(self.puzzle, arranged(frog_moves(self.puzzle, solution))))
 
-        The generator never uses `solve`, so that no day changes when that is tuned.
-        """
-        proof = solver(replace(self.puzzle, goal_lock=lock), max_states=self._recipe.max_states)
-        if proof.limit == "memory":  # which must not change the answer
-            raise MemoryError
-        if proof.par is not None and proof.solution is not None:
-            with suppress(IllegalMove):
-                if not self.solution or proof.par < len(self.solution):
-                    self.solution = paths_of(self.puzzle, ends_of(proof.solution))
-        return proof
+    def _keep(self, solution: tuple[Move, ...]) -> None:
+        self.solution, self.moves = solution, frog_moves(self.puzzle, solution)
 
     def play(self, players: int) -> None:
         """Let model players try it, until there have been so many."""
         for skill, lines in (KEEN, self.keen), (self._recipe.skill, self.played):
-            lines += islice(self._crowds[skill], players - len(lines))
+            if players > len(lines):
+                lines += islice(self._crowds[skill], players - len(lines))
+
+    @property
+    def is_beaten(self) -> bool:
+        """Whether a player found a shorter solution than ours."""
+        return any(count < len(self.solution) for count in _counts(self.keen + self.played))
 
     @property
     def difficulty(self) -> float:
@@ -86,62 +82,68 @@ class Grading:
         means = [fmean(_counts(self.keen[kind :: len(KINDS)])) for kind in range(len(KINDS))]
         return max(means) - min(means)
 
-    def win_rate(self, computer_moves: int) -> float:
-        winners = sum(count < computer_moves for count in _counts(self.played))
-        return round(forecast(winners / len(self.played)), 3)
+    def win_rate(self, computer_moves: int, more_winners: float = 0) -> float:
+        winners = sum(count < computer_moves for count in _counts(self.played)) + more_winners
+        return round(forecast(min(max(winners / len(self.played), 0), 1)), 3)
+
+    @property
+    def allowed_numbers(self) -> range:
+        """The numbers to beat that the recipe allows."""
+        (least, most), par = self._recipe.computer_margin, len(self.solution)
+        return range(par + least, par + most + 1)
 
     def numbers_to_beat(self, win_rate: float) -> list[int]:
-        """Those that the recipe allows, the one that comes nearest to `win_rate` first."""
-        (least, most), par = self._recipe.computer_margin, len(self.solution)
-        numbers = range(par + least, par + most + 1)
-        if self._recipe.computer_width:
-            return [number for number in numbers if number == len(self._beam_solution)]
+        """The allowed ones, with the one that comes nearest to `win_rate` first."""
+        numbers = self.allowed_numbers
         # Of numbers that nobody beats the highest is best, and of those that all beat the lowest.
         rates = {number: self.win_rate(number) for number in numbers}
         return sorted(numbers, key=lambda n: (abs(rates[n] - win_rate), n if rates[n] > win_rate else -n))
 
     def computer(self, numbers: list[int]) -> tuple[Move, ...] | None:
         """A solution whose length is as early among `numbers` as can be found."""
-        if self._recipe.computer_width and len(self._beam_solution) in numbers:
-            return self._beam_solution
         return computer_solution(self.puzzle, self.solution, self.played, self._recipe.skill, numbers)
+
+    def shortfall(self, theme: str, width: int) -> int:
+        """How far the solution is from a theme. A proven theme counts if a beam cannot do without it."""
+        if theme in DESCRIBED:
+            return DESCRIBED[theme].shortfall(self.moves)
+        forbidden = PROVEN[theme][self.puzzle.goal]
+        if not any(forbidden(move[0], move[-1]) for move in self.solution):
+            return 2
+        return 1 if beam_search(self.puzzle, width, len(self.solution), forbidden) else 0
 
     @cached_property
     def themes(self) -> tuple[str, ...]:
         """To be asked once par is proven."""
-        proven = proven_themes(self.puzzle, self.solution) if self.searchable else []
-        return (*proven, *described_themes(self.puzzle, self.solution))
+        puzzle, par = self.puzzle, len(self.solution)
+        proven = [
+            theme
+            for theme, forbidden in PROVEN.items()
+            if len(puzzle.frogs) <= _MOST_FROGS
+            and not self.shortfall(theme, BEAMS[-1])
+            and not self.prover.solvable_within(par, puzzle.goal_lock, forbidden[puzzle.goal])
+        ]
+        return (*proven, *(theme for theme in DESCRIBED if not DESCRIBED[theme].shortfall(self.moves)))
 
     def daily(self, computer: tuple[Move, ...]) -> DailyPuzzle:
-        greedy = greedy_moves(self.puzzle) if self.searchable else None
         return DailyPuzzle(
             Challenge(self.puzzle, len(self.solution), len(computer)),
             self.solution,
             computer,
-            measure(self.puzzle, self.solution, greedy),
+            measure(self.puzzle, self.solution, greedy_moves(self.puzzle)),
             difficulty=self.difficulty,
             win_rate=self.win_rate(len(computer)),
             themes=self.themes,
         )
 
-    @property
-    def searchable(self) -> bool:
-        """Whether the solver's beams take the puzzle."""
-        return len(self.puzzle.frogs) <= FROGS and not self.puzzle.goal_pads.issuperset(self.puzzle.frogs)
-
     @cached_property
-    def _search(self) -> Search:
-        return Search(self.puzzle, MemoryBudget())
+    def prover(self) -> Prover:
+        return Prover(self.puzzle)
 
     @cached_property
     def _crowds(self) -> dict[float, Iterator[Line | None]]:
         seed = derive("crowd", *self.puzzle.frogs, *self.puzzle.sleepers)
         return {skill: crowd(self.puzzle, skill, seed) for skill in (KEEN, self._recipe.skill)}
-
-    @cached_property
-    def _beam_solution(self) -> tuple[Move, ...]:
-        path = beam_path(self._search, self._recipe.computer_width or 1) if self.searchable else None
-        return moves_of(self.puzzle, path or [])
 
 
 def _counts(lines: list[Line | None]) -> list[int]:

@@ -3,19 +3,28 @@
 They are a model, and were never calibrated on people. docs/puzzles.md describes them.
 """
 
-from collections.abc import Callable, Iterator
-from functools import lru_cache
-from heapq import heappop, heappush
-from itertools import cycle, islice
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import count, islice
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.intrinsics import Array
+from engine.jit import kernel
 from engine.rng import derive
-from engine.speedfrog.bitboard import PAD, by_spot, pack
-from engine.speedfrog.board import COORDINATES, HOPS, NEIGHBOURS, PADS, centre
+from engine.speedfrog.bitboard import (
+    PAD,
+    SPOT,
+    by_spot,
+    load,
+    only,
+    pack,
+    save,
+)
+from engine.speedfrog.board import COORDINATES, PADS, centre
 from engine.speedfrog.puzzle.generate import tries
+from engine.speedfrog.puzzle.generate.distances import lone_distances
 from engine.speedfrog.puzzle.generate.recipe import check_skill
 from engine.speedfrog.puzzle.generate.tries import CERTAIN, MAX_LINE, Habits, best_try
 from engine.speedfrog.puzzle.puzzle import Puzzle
@@ -26,17 +35,16 @@ GAVE_UP = MAX_LINE + 1  # the move count of a player who found no solution
 Line = tuple[tuple[int, int], ...]  # each move's origin and destination
 
 _OUTSIDE = 8  # whatever else a player values, one more frog in the goal is worth this
-_CUT_OFF = 40  # steps or moves from a pad that has no way to the goal
 
 
 class Outlook(NamedTuple):
-    """What a player can tell about a pad by looking."""
+    """What a player can tell about a pad by looking. Each part is a table by spot."""
 
-    steps: int  # to the goal, round the sleepers or over them
-    squared: int  # a quarter of that number's square
-    moves: int  # that a frog alone needs, with every chain over sleepers
-    row: int  # from the goal's tip, up to that of its mouth
-    aside: int  # half pads from the middle line
+    steps: Array  # to the goal, round the sleepers or over them
+    squared: Array  # a quarter of that number's square
+    moves: Array  # that a frog alone needs, with every chain over sleepers
+    row: Array  # from the goal's tip, up to that of its mouth
+    aside: Array  # half pads from the middle line
 
 
 class Kind(NamedTuple):
@@ -61,6 +69,8 @@ KINDS = (
     # Follows a few lines far, down the middle, and often overlooks a hop backwards.
     Kind("runner", (8, 2, 4, 3, 1), depth=4, width=24, noise=12, misses=(3, 12, 30), fixed_sight=True),
 )
+_TURNS = (2, 1, 3, 0)  # the quickest kind plays first, since one player often settles a candidate
+_WEIGHTS = np.array([kind.weights for kind in KINDS])
 
 
 def move_counts(puzzle: Puzzle, skill: float, seed: int, players: int = CROWD) -> list[int]:
@@ -74,18 +84,19 @@ def crowd(puzzle: Puzzle, skill: float, seed: int) -> Iterator[Line | None]:
     sets = np.zeros((tries.SETS, 4), np.uint64)
     sets[tries.FROGS], sets[tries.SLEEPERS] = pack(puzzle.frogs), pack(puzzle.sleepers)
     sets[tries.GOAL] = pack(puzzle.goal_pads)
-    kinds = zip(
-        _costs(puzzle.sleepers, puzzle.goal_pads), (_habits(kind, skill) for kind in KINDS), strict=True
-    )
+    tables = _costs(puzzle.sleepers, puzzle.goal_pads)
     notes, keys = np.zeros((tries.SETS, tries.NOTES), np.int64), np.zeros(MAX_LINE + 1, np.int64)
     lines, strict = np.zeros((2, MAX_LINE), np.uint16), puzzle.goal_lock == "strict"
-    for player, (costs, habits) in enumerate(cycle(kinds)):
-        rng = np.array([derive(seed, player)], np.uint64)
-        length = best_try(sets, strict, costs, habits, rng, notes, keys, lines)
+    best = np.zeros(tries.MAX_WIDTH, np.int64)
+    for first, kind in ((first, kind) for first in count(0, len(KINDS)) for kind in _TURNS):
+        (costs, cheaper), habits = tables[kind], _habits(KINDS[kind], skill)
+        rng = np.array([derive(seed, first + kind)], np.uint64)
+        length = best_try(sets, strict, costs, cheaper, habits, rng, notes, best, keys, lines)
         origins, ends = (PAD[spots].tolist() for spots in divmod(lines[0, :length], 256))
         yield None if length == GAVE_UP else tuple(zip(origins, ends, strict=True))
 
 
+@lru_cache(maxsize=32)
 def _habits(kind: Kind, skill: float) -> Habits:
     """Each point of skill looks further and wider, and errs less."""
     error = (5 - skill) / 3
@@ -105,47 +116,31 @@ def _habits(kind: Kind, skill: float) -> Habits:
     )
 
 
-@lru_cache(maxsize=8)
-def _costs(sleepers: tuple[int, ...], goal: frozenset[int]) -> list[Array]:
-    """For each kind, by spot."""
-    asleep = frozenset(sleepers)
-    walks = {pad: NEIGHBOURS[pad] - asleep for pad in PADS}
-    hops = {pad: {to for to, over in HOPS[pad].items() if over in asleep} - asleep for pad in PADS}
-    steps = _from_goal(goal - asleep, lambda pad: dict.fromkeys(walks[pad], 1) | dict.fromkeys(hops[pad], 2))
-    moves = _from_goal(goal - asleep, lambda pad: dict.fromkeys(walks[pad] | _chained(pad, hops), 1))
+@lru_cache(maxsize=4)
+def _costs(sleepers: tuple[int, ...], goal: frozenset[int]) -> list[tuple[Array, Array]]:
+    """For each kind: the cost of each spot, and for each number the set of spots that cost less."""
+    steps, moves = lone_distances(sleepers, goal)
+    rows, aside = _place(goal)
+    outlook = Outlook(steps, steps**2 // 4, moves, rows, aside)
+    tables = []
+    for costs in _WEIGHTS @ np.array(outlook) + _OUTSIDE * (steps > 0):
+        _fill_cheaper(costs, cheaper := np.zeros((costs.max() + 2, 4), np.uint64))
+        tables.append((costs, cheaper))
+    return tables
+
+
+@cache
+def _place(goal: frozenset[int]) -> tuple[Array, Array]:
     mouth = max(COORDINATES[pad][1] for pad in goal)
-    outlooks = [
-        Outlook(
-            steps[pad],
-            steps[pad] ** 2 // 4,
-            moves[pad],
-            min(r, mouth) + 8,
-            0 if pad in goal else round(2 * abs(centre(pad)[0])),
-        )
-        for pad, (_, r) in enumerate(COORDINATES)
-    ]
-    return [
-        by_spot(int(np.dot(kind.weights, pad)) + _OUTSIDE * (pad.steps > 0) for pad in outlooks)
-        for kind in KINDS
-    ]
+    return (
+        by_spot(min(row, mouth) + 8 for _, row in COORDINATES),
+        by_spot(0 if pad in goal else round(2 * abs(centre(pad)[0])) for pad in PADS),
+    )
 
 
-def _from_goal(goal: frozenset[int], links: Callable[[int], dict[int, int]]) -> list[int]:
-    """Each pad's distance, by Dijkstra's method. `links` gives a pad's neighbours, and how far each is."""
-    known: dict[int, int] = {}
-    queue = [(0, pad) for pad in sorted(goal)]
-    while queue:
-        distance, pad = heappop(queue)
-        if pad not in known:
-            known[pad] = distance
-            for other, length in links(pad).items():
-                if other not in known:
-                    heappush(queue, (distance + length, other))
-    return [known.get(pad, _CUT_OFF) for pad in PADS]
-
-
-def _chained(pad: int, hops: dict[int, set[int]]) -> set[int]:
-    reached = [pad]
-    for here in reached:
-        reached += hops[here].difference(reached)
-    return set(reached)
+@kernel
+def _fill_cheaper(costs: Array, cheaper: Array) -> None:
+    for spot in SPOT:
+        save(cheaper, costs[spot] + 1, load(cheaper, costs[spot] + 1) | only(spot))
+    for cost in range(1, len(cheaper)):
+        save(cheaper, cost, load(cheaper, cost) | load(cheaper, cost - 1))

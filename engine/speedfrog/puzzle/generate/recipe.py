@@ -6,6 +6,8 @@ from typing import Any
 from engine.errors import BadInput
 from engine.speedfrog.rules import check_choice
 
+GENERATOR = 3  # the column `generator`. Raise it whenever a seed gives another puzzle.
+
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 Band = tuple[int, int]  # the least and the most
 
@@ -13,7 +15,6 @@ CASUAL, KEEN, EXPERT, MAX_SKILL = 1.0, 2.0, 3.0, 4.0
 WIN_RATE_TOLERANCE = 0.06  # to either side of the setting
 
 _LIMITS = {
-    "generator": (1, 2),
     "frogs": (2, 6),
     "par": (2, 40),
     "sleepers": (0, 40),
@@ -21,7 +22,6 @@ _LIMITS = {
     "win_rate": (0, 1),
     "skill": (0, MAX_SKILL),
     "computer_margin": (0, 40),
-    "computer_width": (1, 10_000),
     "min_chain": (0, 36),
     "min_jumped_percent": (0, 100),
     "min_frog_spacing": (1, 4),
@@ -32,21 +32,11 @@ _LIMITS = {
 _BY_WEEKDAY = ("par", "sleepers", "difficulty", "win_rate")
 _BANDS = ("par", "sleepers", "difficulty", "computer_margin")
 
-# Where the defaults of generator 1 are not those of `Recipe`.
-GENERATOR_1: dict[str, Any] = {
-    "generator": 1,
-    "par": ((10, 12), (11, 13), (12, 14), (13, 15), (14, 16), (15, 17), (16, 18)),
-    "sleepers": ((15, 18), (14, 17), (13, 16), (12, 15), (11, 14), (10, 13), (9, 12)),
-    "computer_margin": (1, 3),
-    "computer_width": 32,
-}
-
 
 @dataclass(frozen=True)
 class Recipe:
     """The generator's settings. Those with seven values have one for each weekday, from Monday."""
 
-    generator: int = 2
     frogs: int = 6
     par: tuple[Band, ...] = ((10, 14), (10, 14), (11, 15), (11, 15), (12, 15), (12, 16), (12, 16))
     sleepers: tuple[Band, ...] = ((14, 18),) * 7
@@ -57,11 +47,10 @@ class Recipe:
     win_rate: tuple[float, ...] = (0.83, 0.72, 0.65, 0.58, 0.5, 0.42, 0.32)
     skill: float = KEEN
     computer_margin: Band = (2, 12)
-    computer_width: int | None = None
     min_chain: int = 4
     min_jumped_percent: int = 50
     min_frog_spacing: int = 3
-    max_candidates: int = 2000
+    max_candidates: int = 10_000
     max_proofs: int = 20
     max_states: int = 40_000_000
 
@@ -75,10 +64,8 @@ class Recipe:
                     raise BadInput(f"{name} needs 7 {what}, from Monday to Sunday, not {len(value)}")
                 for weekday, own in zip(WEEKDAYS, value, strict=True):
                     _check(name, own, f" for {weekday}")
-            elif value is not None:
+            else:
                 _check(name, value)
-        if self.generator == 1 and self.frogs != Recipe.frogs:
-            raise BadInput(f"generator 1 makes puzzles of {Recipe.frogs} frogs only")
 
     def difficulty_miss(self, weekday: int, difficulty: float) -> float:
         """How far it is outside its band."""
@@ -115,4 +102,15 @@ EASY = Recipe(
     min_chain=3,
     min_jumped_percent=30,
     min_frog_spacing=2,
+)
+
+# The bank has seven levels where the days have weekdays. The last is harder than any Sunday.
+PRACTICE_FROGS = (3, 4, 5, 6, 6, 6, 6)
+PRACTICE = Recipe(
+    par=((5, 9), (7, 11), (9, 13), (10, 15), (11, 15), (11, 16), (11, 16)),
+    sleepers=((11, 15), (12, 16)) + ((14, 18),) * 5,
+    difficulty=((0.0, 0.7), (0.7, 1.7), (1.7, 2.7), (2.7, 3.7), (3.7, 4.7), (4.7, 5.7), (5.7, 8.0)),
+    win_rate=(1.0, 0.83, 0.7, 0.6, 0.5, 0.42, 0.32),
+    min_chain=3,
+    min_jumped_percent=30,
 )

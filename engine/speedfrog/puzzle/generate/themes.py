@@ -1,19 +1,19 @@
 """Themes: the ideas in a puzzle. Some describe its stored solution; the others are proven necessary."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import cycle, pairwise, takewhile
 from typing import NamedTuple
 
 from engine.speedfrog.board import COORDINATES, PADS, centre
 from engine.speedfrog.notation import Move
+from engine.speedfrog.puzzle.generate.beams import Forbidden
 from engine.speedfrog.puzzle.generate.measures import jumped_over
 from engine.speedfrog.puzzle.puzzle import Puzzle
-from engine.speedfrog.puzzle.solver.bidirectional.moves import forbid
-from engine.speedfrog.puzzle.solver.bidirectional.search import GOAL, START, Search
-from engine.speedfrog.puzzle.solver.budget import MemoryBudget, OverBudget
+from engine.speedfrog.rules import CHOICES, goal_pads
 
-_PROOF_STATES = 3_000_000  # a theme whose proof needs more is not claimed
+_ASIDE = [centre(pad)[0] for pad in PADS]
 
 
 class FrogMove(NamedTuple):
@@ -25,141 +25,169 @@ class FrogMove(NamedTuple):
     sleepers: list[int]  # likewise
     home: bool  # whether it ends in the goal
 
+    @property
+    def hops(self) -> int:
+        return len(self.frogs) + len(self.sleepers)
+
 
 def _row(pad: int) -> int:
     return COORDINATES[pad][1]
 
 
-def _ladder(moves: Sequence[FrogMove]) -> bool:
-    """One move jumps over three of the player's frogs."""
-    return any(len(set(move.frogs)) >= 3 for move in moves)
+def _ladder(moves: Sequence[FrogMove]) -> int:
+    """The most of the player's frogs that one move jumps over."""
+    return max(len(set(move.frogs)) for move in moves)
 
 
-def _highway(moves: Sequence[FrogMove]) -> bool:
-    """Three frogs make the same three hops in a row."""
+def _highway(moves: Sequence[FrogMove]) -> int:
+    """The most frogs that make the same three hops in a row."""
     users = defaultdict(set)
     for move in moves:
         for n in range(len(move.path) - 3):
             users[move.path[n : n + 4]].add(move.frog)
-    return any(len(frogs) >= 3 for frogs in users.values())
+    return max(map(len, users.values()), default=0)
 
 
-def _springboard(moves: Sequence[FrogMove]) -> bool:
-    """A frog waits outside the goal while four others jump over it."""
+def _springboard(moves: Sequence[FrogMove]) -> int:
+    """The most frogs that jump over one frog while it waits outside the goal."""
     jumpers: defaultdict[int, set[int]] = defaultdict(set)  # of each frog, since it last moved
-    home = set()
+    home, most = set(), 0
     for move in moves:
         jumpers.pop(move.frog, None)
         home |= {move.frog} if move.home else set()
         for frog in set(move.frogs) - home:
             jumpers[frog].add(move.frog)
-            if len(jumpers[frog]) >= 4:
-                return True
-    return False
+            most = max(most, len(jumpers[frog]))
+    return most
 
 
-def _grand_chain(moves: Sequence[FrogMove]) -> bool:
-    """One move has eight hops."""
-    return any(len(move.frogs) + len(move.sleepers) >= 8 for move in moves)
+def _grand_chain(moves: Sequence[FrogMove]) -> int:
+    """The most hops in one move."""
+    return max(move.hops for move in moves)
 
 
-def _detour(moves: Sequence[FrogMove]) -> bool:
-    """A move that gains ground has two hops away from the goal."""
-    return any(
-        _row(move.path[-1]) < _row(move.path[0])
-        and sum(_row(b) > _row(a) for a, b in pairwise(move.path)) >= 2
-        for move in moves
-    )
+def _detour(moves: Sequence[FrogMove]) -> int:
+    """The most hops away from the goal in a move that gains ground."""
+    gains = (move.path for move in moves if _row(move.path[-1]) < _row(move.path[0]))
+    return max((sum(_row(b) > _row(a) for a, b in pairwise(path)) for path in gains), default=0)
 
 
-def _leapfrog(moves: Sequence[FrogMove]) -> bool:
-    """Two frogs jump over each other for three moves in a row."""
-    return any(
-        first.frog == third.frog
-        and second.frog in first.frogs
-        and first.frog in second.frogs
-        and second.frog in third.frogs
-        for first, second, third in zip(moves, moves[1:], moves[2:], strict=False)
-    )
+def _leapfrog(moves: Sequence[FrogMove]) -> int:
+    """The most moves in a row in which two frogs take turns to jump over each other."""
+    most = 0
+    for n, first in enumerate(moves):
+        for partner in first.frogs:
+            turns = zip(moves[n:], cycle([(first.frog, partner), (partner, first.frog)]))
+            most = max(most, _run(move.frog == one and other in move.frogs for move, (one, other) in turns))
+    return most
 
 
-def _quiet_start(moves: Sequence[FrogMove]) -> bool:
-    """The first three moves are steps."""
-    return len(moves) > 3 and not any(move.frogs or move.sleepers for move in moves[:3])
+def _quiet_start(moves: Sequence[FrogMove]) -> int:
+    """The steps with which the solution begins. Its last move does not count."""
+    return _run(not move.hops for move in moves[:-1])
 
 
-def _crossing(moves: Sequence[FrogMove]) -> bool:
-    """A move spans seven pads from side to side."""
-    spans = ([centre(pad)[0] for pad in move.path] for move in moves)
-    return any(max(span) - min(span) >= 7 for span in spans)
+def _crossing(moves: Sequence[FrogMove]) -> int:
+    """The most pads that a move spans from side to side."""
+    spans = ([_ASIDE[pad] for pad in move.path] for move in moves)
+    return int(max(max(span) - min(span) for span in spans))
 
 
-def _homecoming(moves: Sequence[FrogMove]) -> bool:
-    """The last four moves jump four frogs into the goal."""
-    last = moves[-4:]
-    return len({move.frog for move in last if move.home and (move.frogs or move.sleepers)}) == 4
+def _homecoming(moves: Sequence[FrogMove]) -> int:
+    """The last moves in a row that each jump another frog into the goal."""
+    frogs = [move.frog for move in reversed(moves)]
+    return _run(move.home and move.hops and move.frog not in frogs[:n] for n, move in enumerate(moves[::-1]))
 
 
-# The rarest first, here and below: a day's title names the first that it has.
-DESCRIBED: dict[str, Callable[[Sequence[FrogMove]], bool]] = {
-    "leapfrog": _leapfrog,
-    "homecoming": _homecoming,
-    "quiet start": _quiet_start,
-    "crossing": _crossing,
-    "highway": _highway,
-    "detour": _detour,
-    "springboard": _springboard,
-    "grand chain": _grand_chain,
-    "ladder": _ladder,
+def _run(tests: Iterable[object]) -> int:
+    return sum(1 for _ in takewhile(bool, tests))
+
+
+class Theme(NamedTuple):
+    """A solution shows it if its measure is high enough. The measure also tells how near a candidate is."""
+
+    measure: Callable[[Sequence[FrogMove]], int]
+    least: int
+
+    def shortfall(self, moves: Sequence[FrogMove]) -> int:
+        return max(0, self.least - self.measure(moves)) if moves else self.least
+
+
+# The rarest come first, here and below.
+DESCRIBED = {
+    "leapfrog": Theme(_leapfrog, 3),
+    "homecoming": Theme(_homecoming, 4),
+    "quiet start": Theme(_quiet_start, 3),
+    "crossing": Theme(_crossing, 7),
+    "highway": Theme(_highway, 3),
+    "detour": Theme(_detour, 2),
+    "springboard": Theme(_springboard, 4),
+    "grand chain": Theme(_grand_chain, 8),
+    "ladder": Theme(_ladder, 3),
 }
 
-# Each tells, by the goal and a move's two ends, whether the move is of its kind. Two moves of one frog that
-# are not must not add up to one that is: the solver's pruning counts on that.
-PROVEN: dict[str, Callable[[frozenset[int], int, int], bool]] = {
-    "shuffle": lambda goal, origin, _end: origin in goal,
-    "step back": lambda _goal, origin, end: _row(end) > _row(origin),
+
+def _starts_in(goal: frozenset[int], origin: int, _end: int) -> bool:
+    return origin in goal
+
+
+def _steps_back(origin: int, end: int) -> bool:
+    return _row(end) > _row(origin)
+
+
+# A puzzle has one of these themes if par rises when the theme's moves are forbidden. They depend on the goal.
+PROVEN: dict[str, dict[str, Forbidden]] = {
+    "shuffle": {goal: partial(_starts_in, goal_pads(0, goal)) for goal in CHOICES["goal"]},
+    "step back": dict.fromkeys(CHOICES["goal"], _steps_back),
+}
+
+# With fewer frogs than this, a theme is impossible or so rare that the generator does not aim at it.
+FEWEST_FROGS = dict.fromkeys([*PROVEN, *DESCRIBED], 3) | {
+    "shuffle": 5,
+    "leapfrog": 4,
+    "homecoming": 4,
+    "highway": 4,
+    "springboard": 6,
+    "ladder": 5,
 }
 
 
 def frog_moves(puzzle: Puzzle, solution: Sequence[Move]) -> list[FrogMove]:
-    frogs, moves = {pad: pad for pad in puzzle.frogs}, []
+    frogs, goal, moves = {pad: pad for pad in puzzle.frogs}, puzzle.goal_pads, []
     for path in solution:
         frog = frogs.pop(path[0])
         jumped = jumped_over(path)
         own = [frogs[pad] for pad in jumped if pad in frogs]
-        asleep = [pad for pad in jumped if pad in puzzle.sleepers]
-        moves.append(FrogMove(frog, path, own, asleep, path[-1] in puzzle.goal_pads))
+        asleep = [pad for pad in jumped if pad not in frogs]
+        moves.append(FrogMove(frog, path, own, asleep, path[-1] in goal))
         frogs[path[-1]] = frog
     return moves
 
 
-def described_themes(puzzle: Puzzle, solution: Sequence[Move]) -> list[str]:
-    moves = frog_moves(puzzle, solution)
-    return [name for name, shows in DESCRIBED.items() if shows(moves)]
+def arranged(moves: Sequence[FrogMove]) -> list[Move]:
+    """The same moves, in the order that shows their ideas best.
 
-
-def proven_themes(puzzle: Puzzle, solution: Sequence[Move]) -> list[str]:
-    """The kinds of move without which par rises. `solution` must be a shortest one."""
-    return [
-        name
-        for name, is_one in PROVEN.items()
-        if any(is_one(puzzle.goal_pads, move[0], move[-1]) for move in solution)
-        and _needed(puzzle, len(solution), is_one)
+    Two moves may change places if neither begins or ends on a pad that the other uses. As far as that allows,
+    two frogs that jump over each other do so in a row, and the jumps into the goal come last.
+    """
+    ends = [1 << move.path[0] | 1 << move.path[-1] for move in moves]  # these lists hold sets, as bits
+    uses = [sum(1 << pad for pad in {*move.path, *jumped_over(move.path)}) for move in moves]
+    needs = [
+        sum(1 << m for m in range(n) if uses[n] & ends[m] or uses[m] & ends[n]) for n in range(len(moves))
     ]
+    jumps = {(move.frog, other) for move in moves for other in move.frogs}
+    ranks = [
+        (move.home and move.hops > 0, any((o, move.frog) in jumps for o in move.frogs)) for move in moves
+    ]
+    waiting, order, done = sorted(range(len(moves)), key=ranks.__getitem__), list[int](), 0
+    while waiting:
+        ready = [n for n in waiting if not needs[n] & ~done]
+        replies = (n for n in ready if order and _jump_each_other(moves[order[-1]], moves[n]))
+        order.append(n := next(replies, ready[0]))
+        waiting.remove(n)
+        done |= 1 << n
+    return [moves[n].path for n in order]
 
 
-def _needed(puzzle: Puzzle, par: int, is_one: Callable[[frozenset[int], int, int], bool]) -> bool:
-    too_long = [0] * (par + 2)  # stands for a path of par + 1 moves, which the search sets out to beat
-    search, goal = Search(puzzle, MemoryBudget(max_states=_PROOF_STATES), too_long), puzzle.goal_pads
-    for pad in PADS:
-        forbid(search.sides[START].onward, pad, [end for end in PADS if is_one(goal, pad, end)])
-        forbid(search.sides[GOAL].onward, pad, [origin for origin in PADS if is_one(goal, origin, pad)])
-    try:
-        search.improve(START, 1000)
-        if search.best is too_long:
-            search.run()
-    except OverBudget as error:
-        if str(error) == "memory":  # which must not change the answer
-            raise MemoryError from None
-        return False
-    return search.best is too_long
+def _jump_each_other(one: FrogMove, other: FrogMove) -> bool:
+    return one.frog in other.frogs and other.frog in one.frogs

@@ -7,39 +7,60 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.intrinsics import Array, Word, random_below, random_word, scramble, without_lowest
+from engine.intrinsics import Array, Word, lowest, random_below, random_word, scramble
 from engine.jit import inlined, kernel
-from engine.rng import derive
 from engine.speedfrog.bitboard import (
+    SPOT,
     Pads,
     all_if,
     count,
-    has,
+    first_of_lanes,
     is_empty,
     lane,
+    lane_of,
     load,
     lowest_spot,
     only,
+    pack,
     save,
+    used_lanes,
     vacant,
+    whole_lanes,
 )
-from engine.speedfrog.movegen import around, destination_of, landings, moved, origin_of, pack_move, ways
+from engine.speedfrog.board import NEIGHBOURS
+from engine.speedfrog.movegen import (
+    MOVE_BITS,
+    MOVE_MASK,
+    destination_of,
+    landings,
+    moved,
+    origin_of,
+    pack_move,
+    ways,
+)
+from engine.speedfrog.puzzle.generate.beams import KEYS
+from engine.speedfrog.puzzle.puzzle import MAX_FROGS
 
 TRIES = 10
 MAX_LINE = 120  # a player who is not home by then gives the try up
 MAX_WIDTH = 256
 CERTAIN = 256  # chances count in these parts
 
-# Rows of `sets`: the puzzle, the hops that the player sees in each direction, and two plies of positions.
+# Rows of `sets`: the puzzle, the hops that the player sees in each direction, the chains that those allow,
+# and two plies of positions.
 FROGS, SLEEPERS, GOAL, _SEEN = range(4)
-_PLIES = _SEEN + 6
+_CHAINS = _SEEN + 6
+_PLIES = _CHAINS + MAX_FROGS
 SETS = _PLIES + 2 * MAX_WIDTH
 
 # Columns of `notes`, which has a row beside each of those positions.
-NOTES = 4
-_SCORE, _COST, _KEY, _FIRST = range(NOTES)
+NOTES = 3
+_COST, _KEY, _FIRST = range(NOTES)
 
-_KEYS = np.array([derive("spot", spot) for spot in range(256)])  # Zobrist keys
+_SCORE_SHIFT = 28  # a child is one number: its score, then its parent's row, then its move
+_ANY_COST = 1 << 30
+_AROUND = np.zeros((256, 4), np.uint64)
+_AROUND[SPOT] = [pack(pads) for pads in NEIGHBOURS]
 
 
 class Habits(NamedTuple):
@@ -59,41 +80,58 @@ def best_try(
     sets: Array,
     strict: bool,
     costs: Array,
+    cheaper: Array,
     habits: Habits,
     rng: Array,
     notes: Array,
+    best: Array,
     keys: Array,
     lines: Array,
 ) -> int:
     """Write the best of the player's tries to `lines[0]`, and return its length, or `MAX_LINE` + 1.
 
-    `costs` says, by spot, how far from done a frog there looks. `keys` and `lines[1]` are scratch.
+    `costs` says, by spot, how far from done a frog there looks, and `cheaper[n]` holds the spots that cost
+    less than `n`. `notes`, `best`, `keys` and `lines[1]` are scratch.
     """
-    goal, best = load(sets, GOAL), MAX_LINE + 1
+    goal, fewest = load(sets, GOAL), MAX_LINE + 1
     for _ in range(TRIES):
         # Undo: a later try takes the best one back to some move, and plays another in its place.
-        kept = random_below(rng, max(1, best - 3)) if best <= MAX_LINE else 0
+        kept = random_below(rng, max(1, fewest - 3)) if fewest <= MAX_LINE else 0
         frogs, length, salt = load(sets, FROGS), 0, random_word(rng)
         keys[0] = 0
         # It gives up once it has more frogs outside than moves to spare.
-        while 0 < count(frogs & ~goal) <= min(best, MAX_LINE) - length:
+        while 0 < count(frogs & ~goal) <= min(fewest, MAX_LINE) - length:
             move = np.int64(lines[0, length])
             if length >= kept:
                 if length == kept or not habits.fixed_sight:
                     _glance(sets, habits, rng)
                 depth = (habits.depth + random_below(rng, CERTAIN)) // CERTAIN
-                undone = move if length == kept and best <= MAX_LINE else 0
-                move = _choose(sets, strict, costs, habits, frogs, depth, salt, notes, keys, length, undone)
+                undone = move if length == kept and fewest <= MAX_LINE else 0
+                move = _choose(
+                    sets,
+                    strict,
+                    costs,
+                    cheaper,
+                    habits,
+                    frogs,
+                    depth,
+                    salt,
+                    notes,
+                    best,
+                    keys,
+                    length,
+                    undone,
+                )
                 if not move:
                     break
             frogs, lines[1, length] = moved(frogs, move), move
-            keys[length + 1] = keys[length] ^ _KEYS[origin_of(move)] ^ _KEYS[destination_of(move)]
+            keys[length + 1] = keys[length] ^ KEYS[origin_of(move)] ^ KEYS[destination_of(move)]
             length += 1
         if is_empty(frogs & ~goal):
-            best = length
+            fewest = length
             for n in range(length):
                 lines[0, n] = lines[1, n]
-    return best
+    return fewest
 
 
 @inlined
@@ -115,11 +153,13 @@ def _choose(
     sets: Array,
     strict: bool,
     costs: Array,
+    cheaper: Array,
     habits: Habits,
     frogs: Pads,
     depth: int,
     salt: Word,
     notes: Array,
+    best: Array,
     keys: Array,
     played: int,
     undone: Any,
@@ -133,69 +173,97 @@ def _choose(
     notes[near, _COST], notes[near, _KEY] = 0, keys[played]
     for ply in range(depth):
         found, width = 0, max(1, habits.width >> ply) if ply < depth - 1 else 1
+        bar = _ANY_COST  # a position must cost less than this to be among the best
         for parent in range(near, near + held):
-            frogs = load(sets, parent)
+            frogs, base = load(sets, parent), notes[parent, _COST]
             occupied = frogs | load(sets, SLEEPERS)
-            a, b, c, d, e, f = ways(occupied, goal, strict)
-            seen = (
-                a & load(sets, _SEEN), b & load(sets, _SEEN + 1), c & load(sets, _SEEN + 2),
-                d & load(sets, _SEEN + 3), e & load(sets, _SEEN + 4), f & load(sets, _SEEN + 5),
-            )  # fmt: skip
-            waiting = frogs
+            _find_chains(sets, frogs, occupied, goal, strict)
+            free, outside = vacant(occupied), frogs & ~goal
+            waiting, turn, last_lane, one_left = frogs, 0, -1, count(outside) == 1
             while not is_empty(waiting):
                 origin = _first(waiting)
                 frog = only(origin)
                 waiting ^= frog
-                steps = around(frog) & vacant(occupied) & (goal | all_if(not has(goal, origin)))
-                ends = steps | landings(frog, seen, goal, True)
-                if is_empty((frogs ^ frog) & ~goal) and not is_empty(ends & goal):
+                turn, last_lane = (turn + 1) * (lane_of(origin) == last_lane), lane_of(origin)
+                steps = load(_AROUND, origin) & free & (goal | all_if(is_empty(frog & goal)))
+                ends = steps | load(sets, _CHAINS + turn) & whole_lanes(frog)
+                if one_left and is_empty(outside ^ frog) and not is_empty(ends & goal):
                     return notes[parent, _FIRST] if ply else pack_move(origin, _first(ends & goal))
-                for index in range(4):
-                    rest = lane(ends, index)
-                    while rest:
-                        end, rest = lowest_spot(index, rest), without_lowest(rest)
-                        cost = notes[parent, _COST] + costs[end] - costs[origin]
-                        if found == width and cost << 16 >= notes[far + found - 1, _SCORE]:
-                            continue
-                        key = notes[parent, _KEY] ^ _KEYS[origin] ^ _KEYS[end]
-                        if not ply and (pack_move(origin, end) == undone or _among(keys, played, key)):
-                            continue
-                        # A position is misjudged alike through a try, so equal scores mean equal positions.
-                        error = np.int64(scramble(np.uint64(key) ^ salt) >> np.uint64(48)) * habits.noise
-                        first = notes[parent, _FIRST] if ply else pack_move(origin, end)
-                        note = (cost << 16) + error, cost, key, first
-                        found = _keep(sets, notes, far, found, width, frogs ^ frog ^ only(end), note)
+                others = base - costs[np.uint64(origin)]
+                ends &= load(cheaper, min(max(bar - others, 0), len(cheaper) - 1))
+                while not is_empty(ends):
+                    end = _first(ends)
+                    ends ^= only(end)
+                    move = pack_move(origin, end)
+                    key = notes[parent, _KEY] ^ KEYS[np.uint64(origin)] ^ KEYS[np.uint64(end)]
+                    if not ply and (move == undone or _among(keys, played, key)):
+                        continue
+                    # A position is misjudged alike through a try, so equal scores mean equal positions.
+                    error = np.int64(scramble(np.uint64(key) ^ salt) >> np.uint64(48)) * habits.noise
+                    score = (others + costs[np.uint64(end)] << 16) + error
+                    child = score << _SCORE_SHIFT | parent << MOVE_BITS | move
+                    found = _keep(best, found, width, child, key, notes)
+                    if found == width:
+                        bar = (best[np.uint64(found - 1)] >> _SCORE_SHIFT) + 0xFFFF >> 16
         if not found:
             break
+        for place in range(found):
+            parent, move = _parent_of(best[place]), best[place] & MOVE_MASK
+            save(sets, far + place, moved(load(sets, parent), move))
+            gain = costs[origin_of(move)] - costs[destination_of(move)]
+            notes[far + place, _COST] = notes[parent, _COST] - gain
+            notes[far + place, _KEY] = _key_of(best[place], notes)
+            notes[far + place, _FIRST] = notes[parent, _FIRST] if ply else move
         near, far, held, choice = far, near, found, notes[far, _FIRST]
     return choice
 
 
 @inlined
-def _keep(sets: Array, notes: Array, top: int, held: int, width: int, frogs: Pads, note: Any) -> int:
-    """Put a position among the best `width`, which lie in order from row `top`. Returns their number."""
-    place = top + held
-    while place > top and notes[place - 1, _SCORE] > note[_SCORE]:
-        place -= 1
-    if place == top + width or (place > top and notes[place - 1, _KEY] == note[_KEY]):
+def _find_chains(sets: Array, frogs: Pads, occupied: Pads, goal: Pads, strict: bool) -> None:
+    """Leave in the row `_CHAINS + n` where the player sees that frog number `n` of each lane can jump."""
+    a, b, c, d, e, f = ways(occupied, goal, strict)
+    seen = (
+        a & load(sets, _SEEN), b & load(sets, _SEEN + 1), c & load(sets, _SEEN + 2),
+        d & load(sets, _SEEN + 3), e & load(sets, _SEEN + 4), f & load(sets, _SEEN + 5),
+    )  # fmt: skip
+    row = _CHAINS
+    while not is_empty(frogs):
+        some = first_of_lanes(frogs)
+        save(sets, row, landings(some, seen, goal, True))
+        frogs, row = frogs ^ some, row + 1
+
+
+@inlined
+def _keep(best: Array, held: int, width: int, child: int, key: int, notes: Array) -> int:
+    """Put a child among the `best`, which lie in order and are at most `width`. Returns their number."""
+    score, place = child >> _SCORE_SHIFT, 0
+    for n in range(held):  # counting them all is quicker than a search, since it does not branch
+        place += best[n] >> _SCORE_SHIFT <= score
+    if place == width:
+        return held
+    if place and best[place - 1] >> _SCORE_SHIFT == score and _key_of(best[place - 1], notes) == key:
         return held
     held = min(held + 1, width)
-    for row in range(top + held - 1, place, -1):
-        save(sets, row, load(sets, row - 1))
-        for column in range(NOTES):
-            notes[row, column] = notes[row - 1, column]
-    save(sets, place, frogs)
-    for column in range(NOTES):
-        notes[place, column] = note[column]
+    for n in range(place, held):
+        best[np.uint64(n)], child = child, best[np.uint64(n)]
     return held
+
+
+@inlined
+def _parent_of(child: int) -> Any:
+    return (child & (1 << _SCORE_SHIFT) - 1) >> MOVE_BITS
+
+
+@inlined
+def _key_of(child: int, notes: Array) -> Any:
+    move = child & MOVE_MASK
+    return notes[_parent_of(child), _KEY] ^ KEYS[origin_of(move)] ^ KEYS[destination_of(move)]
 
 
 @inlined
 def _first(pads: Pads) -> Any:
     """The lowest spot of a set that is not empty."""
-    index = 0
-    while not lane(pads, index):
-        index += 1
+    index = lowest(used_lanes(pads))
     return lowest_spot(index, lane(pads, index))
 
 

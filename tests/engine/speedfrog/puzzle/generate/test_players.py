@@ -16,7 +16,7 @@ from tests.helpers.known_puzzle import CHALLENGE, SOLUTION, THERE_AND_BACK
 from tests.helpers.puzzles import puzzle_of
 
 GRADED = cases("difficulty.jsonl")
-PINNED = [17, 18, 18, 17, 16, 18, 19, 18]
+PINNED = [18, 18, 17, 17, 19, 18, 18, 16]
 
 
 def over_par(skill, players):

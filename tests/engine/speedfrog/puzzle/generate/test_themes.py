@@ -2,9 +2,13 @@ from collections import Counter
 
 import pytest
 
-from engine.speedfrog.puzzle.generate.themes import DESCRIBED, described_themes, proven_themes
+from engine.rng import Rng
+from engine.speedfrog.puzzle.generate.beams import beam_search
+from engine.speedfrog.puzzle.generate.families import FAMILIES, Layout
+from engine.speedfrog.puzzle.generate.grade import grade
+from engine.speedfrog.puzzle.generate.recipe import Recipe
+from engine.speedfrog.puzzle.generate.themes import DESCRIBED, PROVEN, arranged, frog_moves
 from engine.speedfrog.puzzle.puzzle import Puzzle
-from engine.speedfrog.puzzle.solver.bidirectional.prove import prove
 from tests.helpers import oracle, puzzle_oracle
 
 # A theme, the frogs, the sleepers, and moves that show it only with the last of them, or its last hop.
@@ -33,7 +37,7 @@ PUZZLES = [
 def test_a_solution_shows_a_theme_only_when_it_is_complete(theme, frogs, sleepers, text):
     puzzle, moves = Puzzle(frogs, sleepers), [tuple(map(int, move.split("-"))) for move in text.split()]
     cut_short = moves[:-1] if len(moves) > 1 else [moves[0][:-1]]
-    assert theme in described_themes(puzzle, moves) and theme not in described_themes(puzzle, cut_short)
+    assert [DESCRIBED[theme].shortfall(frog_moves(puzzle, line)) > 0 for line in (moves, cut_short)] == [0, 1]
 
 
 def test_every_theme_has_an_example():
@@ -43,12 +47,25 @@ def test_every_theme_has_an_example():
 def test_a_theme_is_proven_just_when_plain_search_needs_more_moves_without_it():
     found = Counter()
     for puzzle in PUZZLES:
-        goal, solution = puzzle_oracle.goal_of(puzzle), prove(puzzle).solution
+        goal, graded = puzzle_oracle.goal_of(puzzle), grade(puzzle, Recipe())
         banned = {
             "shuffle": lambda origin, _, goal=goal: origin in goal,
             "step back": lambda origin, end: oracle.CELLS[end][0] > oracle.CELLS[origin][0],
         }
-        needed = [name for name, ban in banned.items() if puzzle_oracle.par(puzzle, ban) != len(solution)]
-        assert proven_themes(puzzle, solution) == needed, puzzle
+        needed = [name for name, ban in banned.items() if puzzle_oracle.par(puzzle, ban) != graded.par]
+        assert [theme for theme in graded.themes if theme in PROVEN] == needed, puzzle
         found.update(needed)
     assert 0 < min(found[name] for name in banned) <= max(found.values()) < len(PUZZLES)
+
+
+def test_an_arranged_solution_has_the_same_moves_and_still_solves_the_puzzle():
+    reordered = 0
+    for seed, family in enumerate([*FAMILIES.values()] * 12):
+        layout = Layout.drawn(Rng(seed), family, 6, 15, 2)
+        solution = beam_search(puzzle := Puzzle(layout.frogs, layout.sleepers), 64)
+        order = arranged(frog_moves(puzzle, solution))
+        assert sorted(order) == sorted(solution)
+        # A solution that is not the shortest may have a move inside the goal to spare, which can come last.
+        assert puzzle_oracle.solves(puzzle, order) or puzzle_oracle.solves(puzzle, order[:-1])
+        reordered += tuple(order) != solution
+    assert reordered > 30

@@ -1,1 +1,0 @@
-"""Rules that drop states which lie on no shortest solution. docs/bidirectional.md argues each."""

@@ -1,0 +1,73 @@
+"""Filling the bank of practice puzzles."""
+
+from contextlib import closing
+
+from engine.rng import derive
+from pipeline.games.secret import check_seed, key_of
+from pipeline.games.speedfrog.bank import store_puzzles
+from pipeline.games.speedfrog.daily import columns_of
+from pipeline.games.speedfrog.tables import BANK, EDITS, PUZZLES, TRACKS
+from pipeline.jobs.work import working
+from pipeline.runtime.executor import Executor
+from pipeline.runtime.progress import progress
+from pipeline.settings import Settings
+from pipeline.store.reader import Reader
+from pipeline.store.store import Row, Store, Writer
+
+CLAIM = "the bank"
+_BATCH = 10  # puzzles that are stored at a time, and so the most that a killed run has to make again
+
+Pond = tuple[int, ...]  # the sleepers
+
+
+def make_bank(settings: Settings, count: int) -> int:
+    """Fill the bank up to `count` puzzles, and return how many of them are new."""
+    check_seed(Store(settings.data), settings.seed)
+    with working("puzzle bank", settings, settings.day(), CLAIM, count=count) as (writer, executor):
+        return fill_bank(writer, executor, settings, count)
+
+
+def fill_bank(
+    writer: Writer, executor: Executor, settings: Settings, count: int, most: int | None = None
+) -> int:
+    """Add at most `most` of the puzzles that are missing. Each follows from the secret and its number."""
+    stored = set(writer.read(BANK, BANK.key)["number"].to_pylist())
+    if not (numbers := [number for number in range(count) if number not in stored][:most]):
+        return 0
+    from engine.speedfrog.puzzle.generate import generator  # slow to load
+
+    generator.warm_up()
+    key, taken = key_of(writer, settings.seed), _ponds_of_days(writer)
+    tasks = ((number, derive(key, "speedfrog", "bank", number), taken) for number in numbers)
+    rows: list[Row] = []
+    with (
+        progress("practice puzzles", len(numbers)) as advance,
+        closing(executor.map(_practice_puzzle, tasks, ordered=True)) as results,
+    ):
+        try:
+            for row in results:
+                rows.append(row)
+                if len(rows) == _BATCH:
+                    store_puzzles(writer, rows)
+                    rows.clear()
+                advance(1)
+        finally:
+            store_puzzles(writer, rows)
+    return len(numbers)
+
+
+def _ponds_of_days(store: Store) -> frozenset[Pond]:
+    """Those that the bank might hit upon. New days have none, but older or hand-made days may."""
+    from engine.speedfrog.puzzle.generate.families import is_practice_pond
+
+    days = (Reader(store).read(table, ["sleepers"])["sleepers"] for table in (PUZZLES, TRACKS, EDITS))
+    return frozenset(
+        tuple(pond) for ponds in days for pond in ponds.drop_null().to_pylist() if is_practice_pond(pond)
+    )
+
+
+def _practice_puzzle(task: tuple[int, int, frozenset[Pond]]) -> Row:
+    from engine.speedfrog.puzzle.generate import generator
+
+    number, seed, taken = task
+    return {"number": number} | columns_of(generator.practice(seed, number, taken), seed)
