@@ -1,4 +1,4 @@
-"""Elo ratings with intervals, from games of any number of entrants. docs/ratings.md has the reasoning."""
+"""Elo ratings with intervals, from games of any number of entrants. docs/rating-maths.md explains them."""
 
 from dataclasses import dataclass, field
 from statistics import NormalDist

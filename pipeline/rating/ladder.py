@@ -1,4 +1,4 @@
-"""Which games teach most for their cost. docs/ratings.md has the reasoning.
+"""Which games teach most for their cost. docs/rating-maths.md has the reasoning.
 
 Strengths are natural logarithms of odds here, and a table is the bots' numbers, one for each side.
 """

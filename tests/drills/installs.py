@@ -55,8 +55,8 @@ def check(source, python, folder, brief):
     user = {"cwd": home, "env": {"HOME": str(home), "PATH": os.environ["PATH"]}}
     if brief:
         defaults = (ROOT / "configs/nightly.toml").read_text()
-        assert "budget = 200" in defaults
-        (home / "brief.toml").write_text(defaults.replace("budget = 200", "nodes = 200\nbudget = 5"))
+        assert "budget = 180" in defaults
+        (home / "brief.toml").write_text(defaults.replace("budget = 180", "nodes = 200\nbudget = 5"))
         user["env"]["SPEEDFROG_CONFIG"] = "brief.toml"
     command = [*UNPRIVILEGED, venv / "bin/speedfrog"]
     try:
