@@ -1,1 +1,1 @@
-"""The search for par. docs/solver.md explains the method."""
+"""The search for par. docs/solver-proofs.md explains the method."""

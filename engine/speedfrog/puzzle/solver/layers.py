@@ -37,7 +37,8 @@ def next_layer(
         pile, n = budget.zeros(4 * len(parents), np.uint64), 0
         for part in threads.map(expand, _chunks(parents)):
             if n + len(part) > len(pile):
-                if len(pile) > min(_UNSORTED, (budget.spare_memory or 64 * _UNSORTED) // 64):
+                spare = budget.spare_memory
+                if len(pile) > _UNSORTED or (spare is not None and 8 * pile.nbytes > spare):
                     n = _merge(pile[:n], [], threads)
                 if 2 * (n + len(part)) > len(pile):  # else it would soon be full again
                     pile = _copied(pile[:n], 3 * (n + len(part)), budget)

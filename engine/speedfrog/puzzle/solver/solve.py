@@ -1,13 +1,18 @@
 """Par for any puzzle."""
 
+import time
 from functools import cache
+from itertools import pairwise
 
 from engine.errors import BadInput
+from engine.speedfrog.mover import Mover
+from engine.speedfrog.notation import Move
 from engine.speedfrog.puzzle.puzzle import Puzzle
-from engine.speedfrog.puzzle.solver.budget import MemoryBudget
+from engine.speedfrog.puzzle.solver.budget import MemoryBudget, OverBudget
+from engine.speedfrog.puzzle.solver.deadlock import is_deadlocked
 from engine.speedfrog.puzzle.solver.heuristic import Heuristic
 from engine.speedfrog.puzzle.solver.search import IterativeDeepening
-from engine.speedfrog.puzzle.solver.solution import MAX_MEMORY, Solution, solution_of
+from engine.speedfrog.puzzle.solver.solution import MAX_MEMORY, Solution
 from engine.speedfrog.puzzle.solver.space import StateSpace, frogs_of, state_of
 from engine.speedfrog.puzzle.solver.threads import ALONE, Threads
 
@@ -26,9 +31,33 @@ def solve(
 
 
 def solve_within(puzzle: Puzzle, budget: MemoryBudget, threads: Threads = ALONE) -> Solution:
-    space = StateSpace.of(puzzle)
+    began = time.perf_counter()
+    if puzzle.goal_pads.issuperset(puzzle.frogs):
+        return Solution("proven", 0, 0, (), 0, time.perf_counter() - began)
+    if is_deadlocked(puzzle):
+        return Solution("unsolvable", None, None, None, 0, time.perf_counter() - began)
+    space, limit = StateSpace.of(puzzle), None
     search = IterativeDeepening(space, state_of(puzzle.frogs), Heuristic(space, budget), budget, threads)
-    return solution_of(puzzle, search, budget, frogs_of)
+    try:
+        search.run()
+    except OverBudget as error:
+        limit = str(error)
+    moves = _moves_between(puzzle, search.best) if search.best else None
+    cost = budget.states, time.perf_counter() - began
+    if search.done and not moves:
+        return Solution("unsolvable", None, None, None, *cost)
+    if moves and len(moves) == search.lower_bound:
+        return Solution("proven", len(moves), len(moves), moves, *cost)
+    return Solution("bounded", None, search.lower_bound, moves, *cost, limit)
+
+
+def _moves_between(puzzle: Puzzle, states: list[int]) -> tuple[Move, ...]:
+    """The move from each state to the next, with its fewest hops. The referee judges each one."""
+    moves = []
+    for before, after in pairwise(map(frogs_of, states)):
+        mover = Mover(before, frozenset(puzzle.sleepers), puzzle.goal_pads, puzzle.goal_lock)
+        moves.append(mover.judge([*before - after, *after - before]))
+    return tuple(moves)
 
 
 @cache
