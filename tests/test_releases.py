@@ -17,7 +17,7 @@ from tests.helpers.command import ROOT
 from tests.helpers.serving import Pond, finish
 
 CASES = ROOT / "tests/cases"
-BRIEF = 'ray = "off"\nnightly = { days = 1, low_days = 0 }\n'
+BRIEF = 'ray = "off"\nbank.count = 0\nnightly = { days = 1, low_days = 0 }\n'
 TOURNAMENT = '[[tournaments]]\nname = "later"\nbots = ["greedy", "random"]\nopenings = 1\n'
 
 
@@ -73,7 +73,7 @@ def test_the_store_database_and_settings_of_1_1_grow(speedfrog, tmp_path):
     assert (data / "service.db").read_bytes() == (old / "data/service.db").read_bytes()
 
     (tmp_path / "night.toml").write_text(
-        (old / "settings.toml").read_text().replace("\ndays = 2", "\ndays = 1")
+        (old / "settings.toml").read_text().replace("\ndays = 2", "\ndays = 1") + "[bank]\ncount = 0"
     )
     (night,) = speedfrog("nightly", "--config", "night.toml", "--date", "2027-01-02", "--json").rows
     assert all(days == ["2027-01-02"] for days in night["new_days"].values()) and len(night["new_days"]) == 3

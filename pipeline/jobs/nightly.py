@@ -86,7 +86,7 @@ def refuse_night(settings: Settings, night: Night, error: BaseException) -> None
     with suppress(BadInput, RunFailed, OSError):
         if (settings.data / "format").exists():
             record_refusal(Store(settings.data), "nightly", night.day, error)
-            _show_health(settings, night)
+            _show_health(settings, night, database=False)  # its setting may be among those that are refused
 
 
 def _take_steps(writer: Writer, executor: Executor, settings: Settings, night: Night) -> None:

@@ -25,6 +25,7 @@ SNAPSHOTS = 3
 SETTINGS = """
 seed = "drill"
 ray = "off"
+bank.count = 0
 nightly = { days = 1, low_days = 0 }
 [[tournaments]]
 name = "small"

@@ -40,6 +40,7 @@ _STAND_INS = {
 }
 # The night is made short. All else is as the guide has it.
 BRIEF = """ray = "off"
+bank.count = 0
 nightly = { days = 2, low_days = 1 }
 tournaments = [{ name = "small", bots = ["greedy", "random"], openings = 1 }]
 """
