@@ -5,13 +5,20 @@ import js from "@eslint/js";
 import globals from "globals";
 
 const PAGE = "pipeline/service/page/static";
+const REPORT = "pipeline/report/templates";
 const unchecked = readdirSync(PAGE, { recursive: true })
   .map((file) => `${PAGE}/${file}`)
   .filter((file) => file.endsWith(".js") && readFileSync(file, "utf8").startsWith("// @ts-nocheck"));
 
 export default [
-  { ignores: [...unchecked, "docs/examples/play.mjs", "pipeline/report/templates/player.js"] },
+  { ignores: [...unchecked, "docs/examples/play.mjs", `${REPORT}/player.js`] },
   js.configs.recommended,
-  { files: [`${PAGE}/**`], languageOptions: { globals: globals.browser } },
-  { ignores: [`${PAGE}/**`], languageOptions: { globals: globals.node } },
+  { files: [`${PAGE}/**/*.js`], languageOptions: { globals: globals.browser } },
+  {
+    // These are plain scripts that share one page, and its templates call their functions.
+    files: [`${REPORT}/*.js`],
+    languageOptions: { sourceType: "script", globals: { ...globals.browser, showScene: "readonly" } },
+    rules: { "no-unused-vars": ["error", { vars: "local" }] },
+  },
+  { ignores: [`${PAGE}/**`, `${REPORT}/**`], languageOptions: { globals: globals.node } },
 ];

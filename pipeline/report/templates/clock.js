@@ -1,7 +1,7 @@
 // A page on disk outlives the job that wrote it, so it follows the reader's clock.
 function followClock(written) {
   const DAY = 86400000;
-  const element = (id) => document.getElementById(id) ?? {};
+  const element = (id) => document.getElementById(id) ?? document.createElement("p"); // not on this page
   const plus = (date, days) => new Date(Date.parse(date) + days * DAY).toISOString().slice(0, 10);
   const zone = new Intl.DateTimeFormat("sv", { timeZone: written.timezone, dateStyle: "short" }); // as 2027-03-01
   let shown = written.today;
@@ -13,13 +13,13 @@ function followClock(written) {
     for (const note of document.querySelectorAll("[data-today]")) note.textContent = today;
     const scenes = [...document.querySelectorAll("template")];
     for (const root of [document, ...scenes.map((scene) => scene.content)])
-      for (const day of root.querySelectorAll("[data-date]")) {
+      for (const day of /** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll("[data-date]"))) {
         day.classList.toggle("today", day.dataset.date === today);
         day.classList.toggle("coming", day.dataset.date > today);
         if (day.matches(".when")) day.textContent = ["today", "coming"].find((word) => day.matches(`.${word}`)) ?? "";
       }
     const stage = element("stage");
-    if (stage.dataset?.first === shown && scenes.some((scene) => scene.dataset.scene === today)) {
+    if (stage.dataset.first === shown && scenes.some((scene) => scene.dataset.scene === today)) {
       stage.dataset.first = today;
       if (!location.hash) showScene();
     }

@@ -38,7 +38,6 @@ const TABS = {
   sudoku: { sudoku: sudokuScreen, seats: seatsScreen, contest: contestScreen },
   mine: { mine: mineScreen, review: reviewScreen },
 };
-const FOR_NEWCOMERS = ["puzzle", "practice", "friends", "solo"];
 
 const main = document.querySelector("main");
 
@@ -69,7 +68,7 @@ async function open() {
   ["screen", "day"].forEach(clearNotice);
   showNews();
   showErasure();
-  offerTutorial(FOR_NEWCOMERS.includes(screen));
+  offerTutorial(screen);
   document.documentElement.lang = language;
   document.title = `${t(`tab.${tab}`)} · Speedfrog`;
   fill(document.querySelector("header"), bar(tab));
@@ -90,7 +89,7 @@ addEventListener("unhandledrejection", (event) => {
   else if (event.reason?.name !== "AbortError") return notice("screen", t("fault"));
   event.preventDefault();
 });
-main.addEventListener("click", () => clearNotice("screen"), { capture: true });
+main.addEventListener("click", () => clearNotice("screen"));
 addEventListener("hashchange", () => {
   open();
   main.focus({ preventScroll: true });

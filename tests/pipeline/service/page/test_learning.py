@@ -1,6 +1,7 @@
 """The tutorial, the rules and practice."""
 
-from pipeline.games.speedfrog.tables import BANK, TRACKS
+from pipeline.games.speedfrog.bank import store_puzzles
+from pipeline.games.speedfrog.tables import TRACKS
 from pipeline.store.store import Store
 from tests.helpers import oracle
 from tests.helpers.known_puzzle import CHALLENGE, SOLUTION, THERE_AND_BACK
@@ -56,9 +57,12 @@ def test_practice_goes_on_by_difficulty_and_theme_and_has_hints(visit, own_site,
         "computer_solution": THERE_AND_BACK + SOLUTION,
     }
     with Store(data).writing("test") as writer:
-        writer.add(
-            BANK,
-            [small | {"difficulty": 0.1, "themes": []}, large | {"difficulty": 9.0, "themes": ["ladder"]}],
+        store_puzzles(
+            writer,
+            [
+                small | {"number": 0, "difficulty": 0.1, "themes": []},
+                large | {"number": 1, "difficulty": 9.0, "themes": ["ladder"]},
+            ],
         )
     visitor = visit("#/practice", site=own_site())
     visitor.page.select_option("[name=difficulty]", "easy")

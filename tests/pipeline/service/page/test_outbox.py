@@ -191,12 +191,15 @@ def test_a_contests_stones_count_as_they_are_laid(visit, own_site):
         visitor.lay(*stone)
     visitor.has_sent_all()
     visitor.fail(API)
+    visitor.lay(*answers(contest["grid"])[3])
     visitor.button("Done")
     visitor.go("solo")
     site.skip(200)
     visitor.mend()
     visitor.has_sent_all()
     assert site.ask(path)["points"][contest["to_move"]] == 3
+    visitor.sees("#notice", "Some of your stones reached the server after your turn")
+    visitor.press("#notice .close")
 
     visitor.open(f"#/contest?id={contest['id']}").button("Ready")
     visitor.lay(*answers(site.ask(path)["grid"])[0])
@@ -205,7 +208,7 @@ def test_a_contests_stones_count_as_they_are_laid(visit, own_site):
     site.skip(200)
     visitor.page.go_back()
     visitor.sees(".status", "1 right!")
-    visitor.expect(".status").not_to_contain_text("too late")
+    visitor.expect("#notice p").to_have_count(0)
 
 
 def test_what_the_released_page_left_in_a_browser_still_opens(visit, site):

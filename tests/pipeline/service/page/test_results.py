@@ -176,6 +176,13 @@ def test_in_german_on_a_phone_words_are_whole_and_the_tools_in_sight(visit, site
     site.ask(f"games/{game['id']}/resign", guest, turn=game["turn"])
     visitor.reopen()
     check(".round")
+    for name in ("ben", "Charlotte-Sophie"):
+        site.ask("players/me", name, "PATCH", name=name)
+    room = site.ask("rooms", guest, rules={"clans": 4}, seats=["me", "open", "open", "level5"])["id"]
+    for name, route in [("ben", "join"), ("Charlotte-Sophie", "join"), (guest, "leave")]:
+        site.ask(f"rooms/{room}/{route}", name, "POST")
+    visitor.open(f"#/room?id={room}")
+    check(".standing li, .hourglass, .suggestion button")
     visitor.open("#/sudoku")
     check(".toolbar button")
     visitor.open(f"#/contest?id={site.ask('sudoku/contests', level='easy')['id']}").sees(".hourglass")

@@ -89,7 +89,7 @@ def test_a_host_chooses_the_settings_and_starts_with_the_computer(play):
     visitor.page.select_option("[name=seat1]", "level1")
     visitor.button("Open a table")
     visitor.page.select_option("[name=bot]", "level2")
-    visitor.button("Start now")
+    visitor.button("Start with the computer")
     visitor.sees(".standing [data-seat='2']", "partner")
     visitor.sees(".hourglass", "hr")
     room = visitor.ask(f"rooms/{visitor.id}")
@@ -136,7 +136,7 @@ def test_a_move_that_comes_too_late_is_taken_back_and_the_player_told(visit, own
 def test_it_is_plain_who_is_away_and_they_can_come_back(play, site):
     path = against_ben(site, visitor := play())
     stand_in = site.ask(f"{path}/leave", "ben", "POST")["seats"][1]["bot"]
-    visitor.sees(".standing .away", f"Benaway: {stand_in.title()} plays")
+    visitor.sees(".standing .away", f"Benaway · {stand_in.title()}")
     site.ask(f"{path}/join", "ben", "POST")
     visitor.sees("#toast", "Ben is back")
     visitor.button("Leave the table")

@@ -17,8 +17,11 @@ export const linkRow = (href, title, note, end = icon("next")) =>
   h("li", h("a", { href }, h("span", h("b", title), h("small", note)), end));
 
 /** @type {(game: GameSummary | RoomSummary) => string | null} */
-const outcomeText = ({ outcome, seat }) =>
-  outcome && seat !== null ? t("mine.outcome", { place: outcome.places[seat], n: outcome.points[seat] }) : null;
+function outcomeText({ outcome, seat }) {
+  if (!outcome || seat === null) return null;
+  if (outcome.end_reason === "abandoned") return t("room.abandoned");
+  return t("mine.outcome", { place: outcome.places[seat], n: outcome.points[seat] });
+}
 
 /** @type {(game: GameSummary, book: RuleBook) => HTMLElement} */
 export function gameRow(game, book) {

@@ -13,8 +13,9 @@ import { Pond } from "../pond/pond.js";
 import { getBoard } from "../service/routes.js";
 import { t } from "../texts/texts.js";
 import { IN_GOAL, LESSONS } from "./lessons.js";
-import { tips } from "./rules.js";
+import { showRules, tips } from "./rules.js";
 
+const OFFERED_ON = ["puzzle", "practice", "friends", "room", "solo"];
 const LOOK_AT_IT = 900; // milliseconds, before a move that was not the lesson's is taken back
 
 /** A browser that has saved nothing yet is a newcomer's. The offer stands until it is taken or closed. */
@@ -22,22 +23,27 @@ export function noteFirstVisit() {
   if (savedKeys().every((key) => key === "language")) save("tutorial", "offered");
 }
 
-/** @param {boolean} fits Whether the screen has room and time for it. */
-export function offerTutorial(fits) {
+/**
+ * At a table the clock may be running, so there the offer opens the rules over the board.
+ * @param {string} screen
+ */
+export function offerTutorial(screen) {
   clearNotice("tutorial");
-  if (!fits || load("tutorial") !== "offered") return;
-  const action = h("a", { href: link("tutorial") }, t("tutorial.start"));
+  if (!OFFERED_ON.includes(screen) || load("tutorial") !== "offered") return;
+  const action =
+    screen === "room"
+      ? h("button", { onclick: showRules }, t("rules.read"))
+      : h("a", { href: link("tutorial") }, t("tutorial.start"));
   notice("tutorial", t("tutorial.offer"), { good: true, action, onClose: () => save("tutorial", "seen") });
 }
 
-/** @type {(main: HTMLElement, parameters: Record<string, string>) => Promise<void>} */
-export async function tutorialScreen(main, { room }) {
+/** @type {(main: HTMLElement) => Promise<void>} */
+export async function tutorialScreen(main) {
   const board = await getBoard();
   save("tutorial", "seen");
   const [status, say] = statusLine();
   const [head, tools] = [h("section.head"), h("section.tools", status)];
-  const onward = room ? link("room", { id: room }) : link("puzzle");
-  const skip = h("p.skip", h("a", { href: onward }, t("tutorial.skip")));
+  const skip = h("p.skip", h("a", { href: link("puzzle") }, t("tutorial.skip")));
   const pond = new Pond(board, { goalPoint: 0, goalPads: board.points[0] });
   /** @type {(path: number[]) => void} */
   let onMove = () => {};
@@ -71,7 +77,7 @@ export async function tutorialScreen(main, { room }) {
 
   drawHead(LESSONS.length, t("tutorial.done"), t("tutorial.done_text"));
   skip.remove();
-  const next = linkButton("play", room ? t("tutorial.to_table") : t("days.to_today"), onward, "main large");
+  const next = linkButton("play", t("days.to_today"), link("puzzle"), "main large");
   fill(tools, next);
   fill(main.querySelector(".more"), h("section.card", h("h2", t("rules.tips")), tips()));
   await pond.cheer();

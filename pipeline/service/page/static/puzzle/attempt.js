@@ -33,8 +33,9 @@ export class Attempt {
     save(this.key, { ...this.saved, ...values, id: this.id });
   }
 
-  noteSolved() {
-    const { moves, fewest, helped } = this.saved;
-    this.change({ fewest: Math.min(fewest ?? Infinity, moves.length), solvedWithHelp: helped, refused: null });
+  /** @param {number[][]} moves */
+  noteSolved(moves) {
+    const { fewest, helped } = this.saved;
+    this.change({ moves, fewest: Math.min(fewest ?? Infinity, moves.length), solvedWithHelp: helped, refused: null });
   }
 }

@@ -13,11 +13,12 @@ import { dayText, named, t, timeText } from "../texts/texts.js";
 import { histogram } from "./histogram.js";
 import { Result } from "./result.js";
 
-/** @import { DayKeys, DayList, DayStats, ListEntry, Profile } from "speedfrog/api" */
+/** @import { DayKeys, DayList, DayStats, ListEntry, Profile, PublicSettings } from "speedfrog/api" */
 /** @import { Refusal } from "../service/connection.js" */
 
 const [FIRST_ENTRIES, MOST_ENTRIES] = [10, 500];
 
+/** @extends {Result<DayKeys>} */
 export class DayResult extends Result {
   list = h("section.card.list");
   #standing = h("div");
@@ -30,7 +31,7 @@ export class DayResult extends Result {
 
   /**
    * @param {DayKeys} day
-   * @param {{ guests: boolean, guest_hints: boolean }} settings
+   * @param {PublicSettings} settings
    * @param {() => unknown} checkDay Called when an answer shows that the day has closed or has another puzzle.
    */
   constructor(day, settings, checkDay) {

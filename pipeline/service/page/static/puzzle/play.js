@@ -59,8 +59,8 @@ export class PuzzlePlay {
   /** Save first, and hand in a solution before its last frog has landed: neither waits for the server or the screen. */
   #change(moves, hopping) {
     if (this.#isBehind) return void this.update();
-    this.attempt.change({ moves });
-    if (hopping && this.#isInGoal(moves)) this.result.handIn();
+    if (hopping && this.#isInGoal(moves)) this.result.handIn(moves);
+    else this.attempt.change({ moves });
     this.update(hopping);
   }
 
@@ -71,7 +71,7 @@ export class PuzzlePlay {
   async update(hopping) {
     const [version, { moves, fewest }] = [++this.#version, this.attempt.saved];
     const inGoal = this.#isInGoal((this.#moves = moves));
-    if (inGoal && moves.length < (fewest ?? Infinity)) this.result.handIn(); // saved, but closed before it was sent
+    if (inGoal && moves.length < (fewest ?? Infinity)) this.result.handIn(moves); // solved before there was an outbox
     if (!this.status.isConnected) fill(this.tools, this.toolbar);
     this.picker.withdraw();
     this.pond.showTraces([]);

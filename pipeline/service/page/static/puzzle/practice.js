@@ -6,12 +6,13 @@ import { notice } from "../parts/notice.js";
 import { load, save } from "../parts/saved.js";
 import { button, emptyCard, linkButton, menu } from "../parts/widgets.js";
 import { isRefusal } from "../service/connection.js";
-import { getBoard, getPractice, getPracticeById, getSettings } from "../service/routes.js";
+import { getBoard, getPractice, getPracticeById, getSettings, puzzleRoutes } from "../service/routes.js";
 import { keysBelow, named, puzzleTitle, t } from "../texts/texts.js";
+import { Attempt } from "./attempt.js";
 import { PuzzlePlay } from "./play.js";
 import { Result } from "./result.js";
 
-/** @import { DayKeys } from "speedfrog/api" */
+/** @import { PracticePuzzle } from "speedfrog/api" */
 
 /** @type {() => Record<string, string>} */
 const wishes = () => load("practice", {}).wishes ?? {};
@@ -52,21 +53,31 @@ export async function practiceScreen(main, { id }) {
 
 /**
  * The puzzle that the address names, or the one that was left unsolved, or else a new one.
- * @type {(id?: string) => Promise<DayKeys | null>}
+ * @type {(id?: string) => Promise<PracticePuzzle | null>}
  */
 async function puzzleFor(id) {
   const last = load("practice", {}).id;
   const known = id ?? (load(`practice.${last}`)?.fewest ? null : last);
-  return (
-    (known && (await getPracticeById(known).catch(noneFound))) ||
-    (await getPractice(wishes()).catch(noneFound)) ||
-    getPractice({}).catch(noneFound)
-  );
+  return (known && (await getPracticeById(known).catch(noneFound))) || (await newPuzzle(wishes())) || newPuzzle({});
+}
+
+/**
+ * The server draws by lot, so the puzzle that the player has just left may need a second or third draw. A solved one
+ * comes back only when the player has solved all, and then begins anew.
+ * @type {(wanted: object, draws?: number) => Promise<PracticePuzzle | null>}
+ */
+async function newPuzzle(wanted, draws = 3) {
+  const puzzle = await getPractice(wanted).catch(noneFound);
+  if (!puzzle) return null;
+  if (draws > 1 && puzzle.id === load("practice", {}).id) return newPuzzle(wanted, draws - 1);
+  const attempt = new Attempt(puzzleRoutes(puzzle).queue, puzzle.id);
+  if (attempt.saved.fewest) attempt.change({ moves: [] });
+  return puzzle;
 }
 
 /** @param {Record<string, string>} wanted */
 async function next(wanted) {
-  const puzzle = await getPractice(wanted).catch(noneFound);
+  const puzzle = await newPuzzle(wanted);
   save("practice", { ...load("practice"), wishes: wanted });
   if (puzzle) go("practice", { id: puzzle.id });
   else notice("screen", t("practice.no_match"));

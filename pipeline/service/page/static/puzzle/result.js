@@ -11,18 +11,19 @@ import { puzzleRoutes } from "../service/routes.js";
 import { refusalText, t } from "../texts/texts.js";
 import { Attempt } from "./attempt.js";
 
-/** @import { DayKeys, NextMoves } from "speedfrog/api" */
+/** @import { DayKeys, NextMoves, PracticePuzzle, PublicSettings } from "speedfrog/api" */
 /** @import { Refusal } from "../service/connection.js" */
 /** @import { Delivery } from "../service/outbox.js" */
 
+/** @template {DayKeys | PracticePuzzle} Puzzle */
 export class Result {
   #verdict = h("div");
   #delivery = h("div");
   isShown = false;
 
   /**
-   * @param {DayKeys} puzzle
-   * @param {{ guests: boolean, guest_hints: boolean }} settings
+   * @param {Puzzle} puzzle
+   * @param {PublicSettings} settings
    * @param {unknown} [further] What the card offers below the verdict.
    */
   constructor(puzzle, settings, further) {
@@ -61,9 +62,10 @@ export class Result {
     notice("screen", refusal.message, { action: h("button", { onclick: reopen }, t("again")) });
   }
 
-  handIn() {
-    this.attempt.noteSolved();
-    if (this.settings.guests) this.routes.handIn(this.attempt.saved.moves, this.puzzle.open);
+  /** @param {number[][]} moves */
+  handIn(moves) {
+    if (this.settings.guests) this.routes.handIn(moves, "open" in this.puzzle && this.puzzle.open);
+    this.attempt.noteSolved(moves);
   }
 
   hide() {

@@ -8,7 +8,7 @@ import { after } from "../pond/geometry.js";
 import { Picker } from "../pond/picker.js";
 import { HOP, Pond } from "../pond/pond.js";
 import { onDelivery, waiting } from "../service/outbox.js";
-import { frogsOf, rulesText, seatsOf, sideOf } from "../solo/clans.js";
+import { frogsOf, inGoal, rulesText, seatsOf, sideOf } from "../solo/clans.js";
 import { closingCard } from "../solo/closing.js";
 import { t } from "../texts/texts.js";
 import { RoomTable } from "./table.js";
@@ -147,7 +147,7 @@ export class RoomPond {
     const round = room.warning
       ? h("b.bad", { role: "alert" }, t("solo.warning", { n: Number(room.max_rounds) - room.round + 1 }))
       : `${t("solo.round", { n: room.round, all: room.max_rounds })} · ${rulesText(room.rules, this.book)}`;
-    const score = (/** @type {number} */ seat) => `${room.clans[seat].in_goal}/${room.rules.frogs}`;
+    const score = (/** @type {number} */ seat) => inGoal(room, seat);
     this.table.draw(room, { order: seatsOf(room), mover, note: round, score });
   }
 
@@ -161,7 +161,8 @@ export class RoomPond {
     if (room.to_move === room.seat && room.seat !== null && !room.seats[room.seat].away) return this.#offer();
     this.#withdraw();
     if (this.table.hasTimedOut) this.say(t("room.own_time_up"), "bad");
-    else this.say(room.seat === null ? "" : t("room.wait"));
+    else if (room.seat === null || room.seats[room.seat].away) this.say("");
+    else this.say(room.clans[room.seat].remaining ? t("room.wait") : t("room.finished"));
   }
 
   /** A frog that the player has chosen stays chosen when something else changes at the table. */
@@ -169,7 +170,7 @@ export class RoomPond {
     const { room } = this.feed;
     if (this.#offered === room.turn) return;
     const offer = { frogs: this.#frogs[0], moves: room.legal, hops: room.hops, stuck: room.stuck };
-    const prompt = `${this.table.hasTimedOut ? t("room.own_time_up") : ""} ${t("solo.your_turn")}`;
+    const prompt = `${this.table.hasTimedOut ? t("room.own_time_up") : ""} ${t("room.choose")}`;
     this.picker.offer(offer, room.legal.length ? prompt.trim() : t("solo.must_pass"), room.legal.length ? "" : "bad");
     [this.#offered, this.pass.hidden] = [room.turn, room.legal.length > 0];
   }

@@ -64,7 +64,7 @@ export class RoomTable {
 
   /**
    * @param {RoomView} room
-   * @param {{ order: number[], mover: number | null, note: unknown, score: (seat: number) => string }} view
+   * @param {{ order: number[], mover: number | null, note: unknown, score: (seat: number) => unknown }} view
    * `mover` is the seat that has the turn, or whose frog is hopping.
    */
   draw(room, { order, mover, note, score }) {
@@ -91,7 +91,7 @@ export class RoomTable {
 
   /** @type {(room: RoomView, seat: number) => string} */
   #moverName(room, seat) {
-    return room.seats[seat].away ? standInName(room, seat) : seatName(room, seat);
+    return room.seats[seat].away ? t("contest.computer", { level: standInName(room, seat) }) : seatName(room, seat);
   }
 
   /** What the closing card offers. The rematch button changes when somebody else has asked for one. */
@@ -112,10 +112,10 @@ export class RoomTable {
     }
     if (isAway && this.#return.hidden) {
       const comeBack = async () => this.feed.take(await this.routes.join());
-      const text = t("room.you_are_away", { bot: standInName(room, room.seat ?? 0) });
-      fill(this.#return, h("p", text), button("play", t("room.return"), comeBack, "main"));
+      fill(this.#return, h("p", t("room.you_are_away")), button(null, t("room.return"), comeBack, "main"));
     }
     this.#return.hidden = !isAway;
+    this.#more.hidden = isAway;
     if (room.outcome) this.#drawClosing(room);
   }
 

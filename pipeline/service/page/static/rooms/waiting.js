@@ -1,7 +1,8 @@
 // A room that waits for its players: the invitation, and who has come.
 
 import { nameOffer } from "../account/name-form.js";
-import { fullLink, go, link } from "../parts/address.js";
+import { showRules } from "../learn/rules.js";
+import { fullLink, go } from "../parts/address.js";
 import { fill, h } from "../parts/dom.js";
 import { shareBox } from "../parts/share.js";
 import { button, menu } from "../parts/widgets.js";
@@ -55,7 +56,7 @@ export function waitingRoom(main, feed, routes, gameBook, book) {
   }
 
   const sheet = h(
-    "div.sheet",
+    `div.sheet.${game}`,
     h("h1", own === null ? t("room.waiting") : t("room.invite")),
     h("p.note", roomText(feed.room, book)),
     h(
@@ -75,11 +76,7 @@ export function waitingRoom(main, feed, routes, gameBook, book) {
       own !== null && nameOffer(t("room.name"), async () => feed.take(await routes.get())),
       starting,
     ),
-    h(
-      "div.row",
-      h("a.button", { href: link("tutorial", { room: id }) }, t("tutorial.start")),
-      own !== null && button("leave", t("room.leave"), leave),
-    ),
+    h("div.row", button("rules", t("rules.read"), showRules), own !== null && button("leave", t("room.leave"), leave)),
   );
   fill(main, sheet);
   feed.listen(draw);

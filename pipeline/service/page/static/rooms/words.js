@@ -6,15 +6,14 @@ import { named, spanText, t } from "../texts/texts.js";
 /** @import { RoomEvent, RoomSummary, RuleBook } from "speedfrog/api" */
 
 /** @type {(room: RoomSummary, book: RuleBook) => string} */
-export function roomText({ game, rules, thinking_time, tempo }, book) {
-  const what = game === "sudoku" ? `${t("contest.title")} (${named("level", rules.level)})` : rulesText(rules, book);
+export function roomText({ rules, thinking_time, tempo }, book) {
+  const what = "level" in rules ? `${t("contest.title")} (${named("level", rules.level)})` : rulesText(rules, book);
   const time = t("room.time", { time: spanText(thinking_time) });
   return [what, time, tempo === "fast" && t("room.fast")].filter(Boolean).join(" · ");
 }
 
 /** @type {(room: RoomSummary, seat: number) => string} */
-export const standInName = ({ game, seats }, seat) =>
-  game === "sudoku" ? t("contest.computer", { level: named("bot", seats[seat].bot) }) : botName(seats[seat].bot);
+export const standInName = ({ seats }, seat) => botName(seats[seat].bot);
 
 /**
  * What the others at the table should hear of an event, if anything.

@@ -1,6 +1,7 @@
 // Sending a request, and sending it again while the server is away, busy or at fault.
 
 import { h } from "../parts/dom.js";
+import { icon } from "../parts/icons.js";
 import { clearNotice, notice, toast } from "../parts/notice.js";
 import { isDurable } from "../parts/saved.js";
 import { refusalText, t } from "../texts/texts.js";
@@ -119,7 +120,9 @@ function showTrouble() {
   const [refusal] = failing.values();
   if (!refusal) return clearNotice("server");
   const promise = isDurable() ? t("server.waiting") : t("server.keep_open");
-  notice("server", `${refusal.message} ${promise}`, { action: h("button", { onclick: tryNow }, t("server.now")) });
+  notice("server", `${refusal.message} ${promise}`, {
+    action: h("button", { onclick: tryNow, "aria-label": t("server.now"), title: t("server.now") }, icon("restart")),
+  });
 }
 
 /** @type {(seconds: number, signal?: AbortSignal) => Promise<void>} */

@@ -15,7 +15,7 @@ import { deliver } from "./delivery.js";
 
 /**
  * @typedef {object} Filing
- * @property {"solution" | "move" | "change" | "name" | "erasure"} kind
+ * @property {"solution" | "move" | "stones" | "change" | "name" | "erasure"} kind
  * @property {string} queue The puzzle, game or room that it belongs to.
  * @property {any} [about] What its kind needs to know when the answer comes.
  *
@@ -91,7 +91,7 @@ async function sendFirst(queue) {
   const delivery = await deliver(entry);
   if (!load(`outbox.${entry.key}`)) return;
   withdraw(entry);
-  if (!announce(delivery) && delivery.news) addNews(entry.key, delivery.news);
+  if (!announce(delivery) && delivery.news) addNews(`${queue}.${delivery.news.text}`, delivery.news);
 }
 
 /** Send all that waits, also what the server has refused for its token. */

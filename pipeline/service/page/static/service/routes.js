@@ -59,7 +59,7 @@ export const getBoard = getOnce("board");
 export const getRuleBook = getOnce("rules");
 /** @type {() => Promise<api.SudokuBook>} */
 export const getSudokuBook = getOnce("sudoku");
-/** @type {() => Promise<{ guests: boolean, guest_hints: boolean }>} */
+/** @type {() => Promise<api.PublicSettings>} */
 export const getSettings = getOnce("settings");
 
 /** @type {(track?: string | null) => Promise<api.DayIndex>} */
@@ -68,9 +68,9 @@ export const getDays = (track) => get(`days${query({ track })}`, "anyone");
 export const getDay = (date, track) => get(`days/${segment(date)}${query({ track })}`);
 /** @type {(date: string) => Promise<api.DaySudokus>} */
 export const getSudokus = (date) => get(`days/${segment(date)}/sudokus`);
-/** @type {(wishes: object) => Promise<api.DayKeys>} */
+/** @type {(wishes: object) => Promise<api.PracticePuzzle>} */
 export const getPractice = (wishes) => get(`practice${query(wishes)}`, "anyone");
-/** @type {(id: string) => Promise<api.DayKeys>} */
+/** @type {(id: string) => Promise<api.PracticePuzzle>} */
 export const getPracticeById = (id) => get(`practice/${segment(id)}`);
 
 /**
@@ -117,9 +117,9 @@ export function puzzleRoutes({ id, date, track }) {
 
 /** @type {() => Promise<api.Profile | null>} */
 export const getProfile = () => getOwn("players/me");
-/** @type {() => Promise<object>} */
+/** @type {() => Promise<api.PlayerExport>} */
 export const getExport = () => ask({ method: "GET", path: "players/me/export", as: "known", slow: true });
-/** @type {() => Promise<{ code: string }>} */
+/** @type {() => Promise<api.RecoveryCode>} */
 export const newRecoveryCode = () => post("players/me/recovery", undefined, "known");
 /**
  * It is tried once, since the server allows few guesses.
@@ -146,7 +146,7 @@ export const newGame = (rules, bots) => begin("games", { rules, bots }, "player"
 
 /**
  * What changes a game goes into the queue that is named after the game's path.
- * @type {(queue: string, as?: Call["as"]) => (kind: "move" | "change", route: string, body?: object) => void}
+ * @type {(queue: string, as?: Call["as"]) => (kind: "move" | "stones" | "change", route: string, body?: object) => void}
  */
 const changer = (queue, as) => (kind, route, body) =>
   enqueue({ kind, queue, method: "POST", path: `${queue}/${route}`, body, as, slow: queue.startsWith("games/") });
@@ -157,7 +157,7 @@ const changer = (queue, as) => (kind, route, body) =>
  */
 const layer = (queue, as) => (stones, turn) => {
   const outdated = waiting(queue).filter(({ path }) => path.endsWith("/stones"));
-  changer(queue, as)("change", "stones", { stones, turn });
+  changer(queue, as)("stones", "stones", { stones, turn });
   outdated.forEach(withdraw);
 };
 
@@ -204,7 +204,7 @@ export function roomRoutes(id) {
     move: (move, turn) => change("move", "moves", { move, turn }),
     lay: layer(queue, "known"),
     /** @type {(stones: number[][], turn: number) => void} */
-    endTurn: (stones, turn) => change("change", "moves", { move: stones, turn }),
+    endTurn: (stones, turn) => change("stones", "moves", { move: stones, turn }),
     leave: () => change("change", "leave"),
     qrCode: (/** @type {string} */ url) => `v1/${queue}/qr${query({ url })}`,
   };
@@ -226,6 +226,6 @@ export function contestRoutes(id) {
     get: () => getSettled(queue),
     lay: layer(queue),
     /** @type {(stones: number[][], turn: number) => void} */
-    endTurn: (stones, turn) => changer(queue)("change", "turns", { stones, turn }),
+    endTurn: (stones, turn) => changer(queue)("stones", "turns", { stones, turn }),
   };
 }

@@ -70,6 +70,8 @@ export function rulesText(all, book) {
   return [t("solo.size", { clans, frogs }), ...texts].join(" · ");
 }
 
+export const inGoal = (game, seat) => [game.clans[seat].in_goal, h("span.of-all", `/${game.rules.frogs}`)];
+
 /** The round, with a warning when the last ones have come. */
 export const roundHeading = (game) => [
   h("h1.round", { class: game.warning && "bad" }, t("solo.round", { n: game.round, all: game.max_rounds })),

@@ -17,7 +17,7 @@ import { Refusal, isRefusal } from "../service/connection.js";
 import { onDelivery, waiting } from "../service/outbox.js";
 import { gameRoutes, getBoard, getRuleBook } from "../service/routes.js";
 import { t } from "../texts/texts.js";
-import { clanLabel, clanOf, frogsOf, roundHeading, rulesText, seatName, seatsOf, sideOf } from "./clans.js";
+import { clanLabel, clanOf, frogsOf, inGoal, roundHeading, rulesText, seatName, seatsOf, sideOf } from "./clans.js";
 import { closingCard } from "./closing.js";
 import { startGame } from "./setup.js";
 
@@ -96,12 +96,7 @@ class SoloPlay {
 
   #heading() {
     const { game, book } = this;
-    const standing = (seat) =>
-      h(
-        "li",
-        clanLabel(game, seat),
-        h("b", { title: t("solo.in_goal") }, `${game.clans[seat].in_goal}/${game.rules.frogs}`),
-      );
+    const standing = (seat) => h("li", clanLabel(game, seat), h("b", { title: t("solo.in_goal") }, inGoal(game, seat)));
     return [
       h("p.date", rulesText(game.rules, book)),
       roundHeading(game),

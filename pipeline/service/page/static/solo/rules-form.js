@@ -15,11 +15,12 @@ export class RulesForm {
    * @param {() => void} redraw
    */
   constructor(book, saved, redraw) {
+    /** @type {{ choices: Record<string, unknown[]>, defaults: Record<string, unknown>, rule_sets: object[] }} */
     this.book = book;
     this.redraw = redraw;
     /** @type {Record<string, any>} */
     this.rules = { ...book.defaults };
-    for (const [rule, values] of Object.entries(book.choices))
+    for (const [rule, values] of Object.entries(this.book.choices))
       if (values.includes(saved[rule])) this.rules[rule] = saved[rule];
     this.furtherRules = Object.keys(book.choices).filter((rule) => !FIRST_RULES.includes(rule));
   }
@@ -41,7 +42,7 @@ export class RulesForm {
    * @type {(rule: string, value: unknown) => void}
    */
   #choose(rule, value) {
-    const [{ rules }, defaults] = [this, /** @type {Record<string, unknown>} */ (this.book.defaults)];
+    const [{ rules }, { defaults }] = [this, this.book];
     rules[rule] = value;
     for (const other of this.furtherRules) {
       const alone = { ...defaults, clans: rules.clans, frogs: rules.frogs, [other]: rules[other] };
@@ -52,7 +53,7 @@ export class RulesForm {
 
   /** @param {string} rule */
   #field(rule) {
-    const options = /** @type {Record<string, unknown[]>} */ (this.book.choices)[rule].map((value) => ({
+    const options = this.book.choices[rule].map((value) => ({
       value,
       label: named(`rule.${rule}`, value),
       disabled: !FIRST_RULES.includes(rule) && !this.#fits({ ...this.rules, [rule]: value }),

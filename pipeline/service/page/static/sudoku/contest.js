@@ -32,7 +32,6 @@ export async function contestScreen(main, { id }) {
 class ContestPlay {
   #phase; // "pause", "minute", "sending" or "over"
   #pressed = -Infinity;
-  #lost = false; // whether stones of the last turn came too late
 
   constructor(main, book, routes, contest) {
     Object.assign(this, { book, routes });
@@ -60,21 +59,20 @@ class ContestPlay {
     this.#take(contest, contest.log.at(-1)?.stones ?? []);
     every(200, () => this.#tick());
     onDelivery(routes.queue, ({ entry, answer, refusal }) => {
-      if (entry.path.endsWith("/turns")) this.#follow(answer, entry.body.stones);
+      if (entry.path.endsWith("/turns")) this.#follow(answer);
       else if (refusal) this.#follow();
     });
     onWaking(() => this.#follow());
   }
 
-  /** Go on to the service's turn if it is a later one, and say so if it has not taken all of the `sent` stones. */
-  async #follow(answer, sent = []) {
+  /** Go on to the service's turn if it is a later one. */
+  async #follow(answer) {
     const contest = answer ?? (await this.routes.get());
     if (contest.turn <= this.contest.turn) {
       if (this.#phase === "sending" && !this.stones.isHandedIn) this.#enter("minute"); // the service has refused them
       return;
     }
     const checked = allStones(contest).slice(allStones(this.contest).length);
-    this.#lost = contest.time_up && sent.some(([cell]) => !checked.some((stone) => stone.cell === cell));
     this.#take(contest, checked);
     if (contest.over) reveal(this.tools);
   }
@@ -163,8 +161,7 @@ class ContestPlay {
       this.glass,
     );
     const task = contest.wrong_stone ? t("contest.try_task", { name }) : t("contest.task");
-    if (phase === "pause")
-      this.say([this.#lost && t("contest.time_up"), checkedText(contest, checked), task].filter(Boolean).join(" "));
+    if (phase === "pause") this.say([checkedText(contest, checked), task].filter(Boolean).join(" "));
     else this.say(phase === "sending" ? t("contest.checking") : task);
     const done = stones.length ? t("contest.done") : t("contest.skip");
     fill(this.action, phase === "pause" ? [t("contest.ready"), this.countdown] : done);
