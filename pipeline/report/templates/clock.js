@@ -8,7 +8,7 @@ function followClock(written) {
 
   function turnTo(today) {
     const ahead = Math.max(0, written.ahead - (Date.parse(today) - Date.parse(written.today)) / DAY);
-    element("ahead").textContent = ahead;
+    element("ahead").textContent = String(ahead);
     if (ahead < written.lowDays) warn("Needs a look");
     for (const note of document.querySelectorAll("[data-today]")) note.textContent = today;
     const scenes = [...document.querySelectorAll("template")];

@@ -53,7 +53,11 @@ def test_a_player_who_blocks_a_goal_is_told_that_it_was_them(play, site):
     guest = sign_in(site, visitor := play())
     game = site.ask("games", guest, rules={"frogs": 6}, bots=["greedy"])
     home = game["clans"][1 - game["seat"]]["goal_pads"]
-    game = play_out(site, guest, game, lambda game: next(move for move in game["legal"] if move[-1] in home))
+
+    def stay_at_home(game):
+        return max(game["legal"], key=lambda move: move[-1] in home, default=[])
+
+    game = play_out(site, guest, game, stay_at_home)
     visitor.open(f"#/game?id={game['id']}").sees(".closing", "Your frogs blocked the goal of Hasty")
 
 

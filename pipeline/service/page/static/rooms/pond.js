@@ -162,7 +162,7 @@ export class RoomPond {
     this.#withdraw();
     if (this.table.hasTimedOut) this.say(t("room.own_time_up"), "bad");
     else if (room.seat === null || room.seats[room.seat].away) this.say("");
-    else this.say(room.clans[room.seat].remaining ? t("room.wait") : t("room.finished"));
+    else this.say(room.clans?.[room.seat].remaining ? t("room.wait") : t("room.finished"));
   }
 
   /** A frog that the player has chosen stays chosen when something else changes at the table. */
