@@ -151,7 +151,7 @@ def test_every_list_and_figure_equals_a_recount(start, database, seed, tmp_path)
     chance, recount, pond = random.Random(f"{seed} {database is None}"), Recount(), start(database)
     actions = {"attempt": 8, "game": 8, "rename": 2, "hide": 3, "erase": 1, "import": 2, "night": 2}
     actions |= {} if database else {"backup": 1, "restore": 1}
-    snapshot = None
+    snapshot, fast_results = None, set()
     for step in range(1, 61 if seed == 0 else 151):
         [action], who = chance.choices(list(actions), list(actions.values())), chance.choice(PEOPLE)
         pond.now += 1
@@ -209,4 +209,5 @@ def test_every_list_and_figure_equals_a_recount(start, database, seed, tmp_path)
             pond, recount.today = start(now=pond.now), today
         if step % 10 == 0:
             compare(pond, recount, chance)
-    assert len(recount.board("fastest", None, None)) > 1 or seed
+            fast_results.add(len({rank for rank, *_ in recount.board("fastest", None, None)}))
+    assert max(fast_results) > 1 or seed, "no order of the fastest wins was checked"
