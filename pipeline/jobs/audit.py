@@ -76,38 +76,45 @@ def _lost_tournaments(reader: Reader) -> Iterator[str]:
 def _check_table(
     store: Store, table: Table, faults: RowCheck | None, prove: bool, checked: Counter[str]
 ) -> Iterator[str]:
-    for _, files in groupby(store.expected_files(table), year_of):
+    for year, files in groupby(store.expected_files(table), year_of):
         keys = {}
         for file in files:
             try:
                 keys[file] = complete_keys(file, table)
-                if file.exists():
-                    yield from _first(file, _check_file(file, table, faults, prove, len(keys[file])))
-                checked[table.name] += len(keys[file])
             except RunFailed as error:
                 yield str(error)
-        if keys:
-            year = pa.concat_tables(keys.values())
-            place = next(iter(keys)) if len(keys) == 1 else store.folder / table.name
-            yield from _first(place, _doubled(year.select(table.key)))
-            if "game_id" in year.column_names:
-                yield from _first(place, _doubled(year.select(["game_id"]).drop_null()))
-
-
-def _check_file(file: Path, table: Table, faults: RowCheck | None, prove: bool, count: int) -> Iterator[str]:
-    misplaced = False
-    with progress(f"{table.name} of {file.stem}", count) as advance:
-        for rows in read_batches(file, table):
-            if "date" in rows.schema.names:
-                misplaced |= pc.year(rows["date"]).unique().to_pylist() != [year_of(file)]
-            if faults is None:
-                continue
-            for row in each_row(rows):
+        with progress(
+            f"{table.name} of {year}" if year else table.name, sum(map(len, keys.values()))
+        ) as advance:
+            for file in filter(Path.exists, keys):
                 try:
-                    yield from (f"{_key(row, table.key)}: {fault}" for fault in faults(row, prove))
-                except MALFORMED as error:
-                    yield f"{_key(row, table.key)}: {error}"
-                advance(1)
+                    yield from _first(file, _check_file(file, table, faults, prove, advance))
+                    checked[table.name] += len(keys[file])
+                except RunFailed as error:
+                    yield str(error)
+        if keys:
+            joined = pa.concat_tables(keys.values())
+            place = next(iter(keys)) if len(keys) == 1 else store.folder / table.name
+            yield from _first(place, _doubled(joined.select(table.key)))
+            if "game_id" in joined.column_names:
+                yield from _first(place, _doubled(joined.select(["game_id"]).drop_null()))
+
+
+def _check_file(
+    file: Path, table: Table, faults: RowCheck | None, prove: bool, advance: Callable[[int], None]
+) -> Iterator[str]:
+    misplaced = False
+    for rows in read_batches(file, table):
+        if "date" in rows.schema.names:
+            misplaced |= pc.year(rows["date"]).unique().to_pylist() != [year_of(file)]
+        if faults is None:
+            continue
+        for row in each_row(rows):
+            try:
+                yield from (f"{_key(row, table.key)}: {fault}" for fault in faults(row, prove))
+            except MALFORMED as error:
+                yield f"{_key(row, table.key)}: {error}"
+            advance(1)
     if misplaced:
         yield "it holds rows that belong in another year's file"
 
