@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PINS := configs/pins.txt
-BENCHES ?= perft games solver hints ten_frogs first_run sudoku site service rooms attempts results calibration ladder scale decade
+BENCHES ?= perft games solver hints ten_frogs first_run sudoku site service rooms large results calibration ladder scale decade
 
 .PHONY: run serve test drills install lint bench kills service-kills installs pins networks clean
 
