@@ -30,7 +30,8 @@ _LOOKS = (
 )
 _PARENT_PLAYERS = 4  # so many try a candidate before it becomes the parent
 _SURE_PLAYERS = 16
-_STALE = 60  # changes in a row that bring nothing, before a new pond is drawn
+_EASING = 0.05  # with each candidate, since the parent may owe its small miss to lucky players
+_STALE = 150  # changes in a row that bring nothing, before a new pond is drawn
 _PATIENCE = (
     4_000  # candidates and players before the aims begin to give way. After twice as many, they are gone.
 )
@@ -83,17 +84,19 @@ class HillClimb:
         self._candidates = self._players = self._proofs = 0
 
     def run(self) -> DailyPuzzle:
-        recipe, parent, least_miss, stale = self._recipe, None, inf, 0
+        recipe, parent, stale = self._recipe, None, 0
+        bar = least_miss = inf  # the miss that a new parent must not exceed, and the least of this pond
         while self._candidates < recipe.max_candidates and self._proofs < recipe.max_proofs:
             if self.family != PLAINEST and self._allowance and not self._limits_kept:
                 self.family, stale = PLAINEST, _STALE  # the limits seem to rule the family out
             if stale >= _STALE:
-                parent, least_miss, stale = None, inf, 0
+                parent, bar, least_miss, stale = None, inf, inf, 0
             stale += 1
+            bar += _EASING
             try:
                 layout, puzzle = self._candidate(parent)
                 grading = Grading(puzzle, recipe)
-                if not (misses := self._examine(grading, least_miss)):
+                if not (misses := self._examine(grading, bar)):
                     return self._finish(grading)
             except _Rejected as test:
                 self._reject(str(test))
@@ -101,9 +104,10 @@ class HillClimb:
                 continue
             self._reject(misses[0].test)
             self._limits_kept |= not any(miss.is_limit for miss in misses)
-            if (size := sum(miss.size for miss in misses)) <= least_miss:
-                stale = 0 if size < least_miss else stale
-                parent, least_miss = self._as_parent(layout, grading), size
+            if (size := sum(miss.size for miss in misses)) <= bar:
+                parent, bar = self._as_parent(layout, grading), size
+            if size < least_miss:
+                least_miss, stale = size, 0
         limit = "max_proofs" if self._proofs == recipe.max_proofs else "max_candidates"
         tests = ", ".join(f"{test}: {count}" for test, count in self.rejected.most_common())
         raise NoPuzzle(
@@ -158,7 +162,7 @@ class HillClimb:
             idle.add(Counter(move.frog for move in grading.moves).most_common(1)[0][0])
         return _Parent(layout, idle, excess)
 
-    def _examine(self, grading: Grading, least_miss: float) -> list[Miss]:
+    def _examine(self, grading: Grading, bar: float) -> list[Miss]:
         """Look ever closer, until something is amiss. One lucky player does not make a new parent."""
         allowance, of_solution, searched = self._allowance, [], 0
         for width, players in _LOOKS:
@@ -174,7 +178,7 @@ class HillClimb:
             misses = [miss for miss in (*of_solution, *self._of_players(grading)) if miss.size > 0]
             sure = [miss for miss in misses if miss.size > miss.doubt]
             excess = sum(inf if miss.is_limit else miss.size - miss.doubt for miss in sure)
-            is_promising = 0 < players < _PARENT_PLAYERS and sum(miss.size for miss in misses) <= least_miss
+            is_promising = 0 < players < _PARENT_PLAYERS and sum(miss.size for miss in misses) <= bar
             if (excess == inf or excess > allowance) and not is_promising:
                 return sure + [miss for miss in misses if miss not in sure]
         self._proofs += 1

@@ -9,12 +9,13 @@ from engine.speedfrog.puzzle.generate.climb import HillClimb, Target
 from engine.speedfrog.puzzle.generate.daily_puzzle import DailyPuzzle
 from engine.speedfrog.puzzle.generate.families import FAMILIES, is_practice_pond
 from engine.speedfrog.puzzle.generate.grade import made_by_hand
-from engine.speedfrog.puzzle.generate.recipe import PRACTICE, PRACTICE_FROGS, WEEKDAYS, Recipe
+from engine.speedfrog.puzzle.generate.recipe import LEVELS, WEEKDAYS, Recipe
 from engine.speedfrog.puzzle.generate.themes import FEWEST_FROGS
 from engine.speedfrog.puzzle.generate.titles import title_of
 from engine.speedfrog.puzzle.puzzle import Puzzle
 
 _MIDWEEK = (1, 2, 3)  # Tuesday to Thursday
+_HARD_LEVEL = 4  # from this level of the bank on, the difficulty is hard enough to find without a theme
 
 
 def generate(seed: int, day: date, recipe: Recipe) -> DailyPuzzle:
@@ -36,11 +37,10 @@ def practice(seed: int, number: int, taken: Collection[tuple[int, ...]] = ()) ->
     def permits(pond: Collection[int]) -> bool:
         return is_practice_pond(pond) and tuple(sorted(pond)) not in taken
 
-    level = number % len(PRACTICE_FROGS)
-    recipe = replace(PRACTICE, frogs=PRACTICE_FROGS[level])
+    recipe = LEVELS[level := number % len(LEVELS)]
     family = family_of(number)
     themes = [theme for theme in FAMILIES[family].themes if FEWEST_FROGS[theme] <= recipe.frogs]
-    theme = themes[number // len(FAMILIES) % len(themes)] if themes else None
+    theme = themes[number // len(FAMILIES) % len(themes)] if themes and level < _HARD_LEVEL else None
     return _search(seed, number, Target("practice", recipe, level, family, theme, permits))
 
 

@@ -55,7 +55,10 @@ class Grading:
             self.adopt(found or self.solution)
 
     def adopt(self, solution: tuple[Move, ...]) -> None:
-        self._keep(with_fewest_hops(self.puzzle, arranged(frog_moves(self.puzzle, solution))))
+        if solution != self.solution:
+            self._keep(solution)
+        if (order := arranged(self.moves)) != list(solution):
+            self._keep(with_fewest_hops(self.puzzle, order))
 
     def _keep(self, solution: tuple[Move, ...]) -> None:
         self.solution, self.moves = solution, frog_moves(self.puzzle, solution)

@@ -1,6 +1,6 @@
 """What makes a daily puzzle good enough to publish. docs/puzzles.md describes each setting."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from engine.errors import BadInput
@@ -105,12 +105,18 @@ EASY = Recipe(
 )
 
 # The bank has seven levels where the days have weekdays. The last is harder than any Sunday.
-PRACTICE_FROGS = (3, 4, 5, 6, 6, 6, 6)
-PRACTICE = Recipe(
-    par=((5, 9), (7, 11), (9, 13), (10, 15), (11, 15), (11, 16), (11, 16)),
+_BANK = Recipe(
+    par=((5, 9), (7, 11), (9, 13), (10, 15), (11, 16), (11, 17), (11, 17)),
     sleepers=((11, 15), (12, 16)) + ((14, 18),) * 5,
-    difficulty=((0.0, 0.7), (0.7, 1.7), (1.7, 2.7), (2.7, 3.7), (3.7, 4.7), (4.7, 5.7), (5.7, 8.0)),
-    win_rate=(1.0, 0.83, 0.7, 0.6, 0.5, 0.42, 0.32),
+    difficulty=((0.0, 0.7), (0.7, 1.5), (1.5, 2.3), (2.3, 3.2), (3.2, 4.2), (4.2, 5.6), (5.7, 9.0)),
+    win_rate=(0.85, 0.8, 0.7, 0.6, 0.5, 0.42, 0.32),
     min_chain=3,
     min_jumped_percent=30,
+    min_frog_spacing=2,
+)
+LEVELS = (
+    replace(_BANK, frogs=3, skill=EASY.skill),
+    replace(_BANK, frogs=4),
+    replace(_BANK, frogs=5),
+    *[_BANK] * 4,
 )

@@ -13,6 +13,7 @@ from engine.speedfrog.puzzle.generate.measures import jumped_over
 from engine.speedfrog.puzzle.puzzle import Puzzle
 from engine.speedfrog.rules import CHOICES, goal_pads
 
+_LONG_START = 5  # steps. Half of all solutions could begin with three.
 _ASIDE = [centre(pad)[0] for pad in PADS]
 
 
@@ -165,11 +166,13 @@ def frog_moves(puzzle: Puzzle, solution: Sequence[Move]) -> list[FrogMove]:
 
 
 def arranged(moves: Sequence[FrogMove]) -> list[Move]:
-    """The same moves, in the order that shows their ideas best.
+    """The same moves, in another order if that shows a leapfrog, a homecoming or a long quiet start.
 
     Two moves may change places if neither begins or ends on a pad that the other uses. As far as that allows,
     two frogs that jump over each other do so in a row, and the jumps into the goal come last.
     """
+    if not moves:
+        return []
     ends = [1 << move.path[0] | 1 << move.path[-1] for move in moves]  # these lists hold sets, as bits
     uses = [sum(1 << pad for pad in {*move.path, *jumped_over(move.path)}) for move in moves]
     needs = [
@@ -186,7 +189,9 @@ def arranged(moves: Sequence[FrogMove]) -> list[Move]:
         order.append(n := next(replies, ready[0]))
         waiting.remove(n)
         done |= 1 << n
-    return [moves[n].path for n in order]
+    other = [moves[n] for n in order]
+    shows_more = any(not DESCRIBED[theme].shortfall(other) for theme in ("leapfrog", "homecoming"))
+    return [move.path for move in (other if shows_more or _quiet_start(other) >= _LONG_START else moves)]
 
 
 def _jump_each_other(one: FrogMove, other: FrogMove) -> bool:
