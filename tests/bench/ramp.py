@@ -1,4 +1,4 @@
-"""Is the week a ramp? Eight weeks of puzzles before the judge, and grades against a third model's."""
+"""Our grades against a third model's. `judge_days` tells the benchmark `year` whether the week is a ramp."""
 
 import json
 from datetime import date
@@ -9,13 +9,12 @@ from scipy.stats import spearmanr
 from engine.speedfrog.puzzle.generate.players import move_counts
 from engine.speedfrog.puzzle.generate.recipe import CASUAL, EXPERT, KEEN, WEEKDAYS
 from tests.bench.harness import finish, measured, report
-from tests.bench.year import generate
 from tests.helpers import judge
 from tests.helpers.command import COMMAND, ROOT
 from tests.helpers.known import cases
 from tests.helpers.puzzles import puzzle_of
 
-FIRST, DAYS, PLAYERS = "2027-02-26", 56, 60
+PLAYERS = 60
 
 
 def judge_days(rows):
@@ -32,9 +31,9 @@ def judge_days(rows):
         print(f"{name:<10}", line.format(**mean))
         won.append(100 * mean["won"])
     ramp = spearmanr([row["weekday"] for row in rows], [row["over_par"] for row in rows]).statistic
-    report("Spearman of weekday against the judge's moves over par", ramp, at_least=0.6)
+    report("Spearman of weekday against the judge's moves over par", ramp, at_least=0.7)
     report("Days with no winner", sum(not row["won"] for row in rows), at_most=3)
-    report("Monday's win rate less Sunday's", won[0] - won[-1], at_least=30, unit="points")
+    report("Monday's win rate less Sunday's", won[0] - won[-1], at_least=40, unit="points")
 
 
 def compare_grades():
@@ -52,6 +51,5 @@ def compare_grades():
 
 
 if __name__ == "__main__":
-    judge_days(generate(DAYS, FIRST)[0])
     compare_grades()
     finish()
