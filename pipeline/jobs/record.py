@@ -52,8 +52,12 @@ def copy_results(writer: Writer, settings: Settings, today: date) -> dict[str, i
 
 def follow_players(settings: Settings) -> None:
     """Bring the store up to date with who is erased and who is hidden, without waiting for the night."""
-    with closing(open_database(settings)) as database, Store(settings.data).writing("players") as writer:
-        _finish_erasures(writer, database)
+    with closing(open_database(settings)) as database:
+        if (store := Store(settings.data)).was_written:
+            with store.writing("players") as writer:
+                _finish_erasures(writer, database)
+        else:  # the rows are elsewhere, if there are any
+            database.wipe_log()
 
 
 def note_players(writer: Writer, database: Database) -> list[str]:

@@ -61,10 +61,11 @@ class Roster:
 
     def remember(self) -> None:
         """Tell the store who is erased and who is hidden, for the readers that never ask the database."""
-        if self._unlisted != (erased_players(self._reader), hidden_players(self._reader)):
-            with self._reader.store.writing("noting erased and hidden players") as writer:
-                remember_erased(writer, self._unlisted.erased)
+        reader = self._reader
+        if reader.store.was_written and self._unlisted != (erased_players(reader), hidden_players(reader)):
+            with reader.trying("The hidden players"), reader.store.writing("noting players") as writer:
                 remember_hidden(writer, self._unlisted.hidden)
+                remember_erased(writer, self._unlisted.erased)
 
     def ask(self, query: Callable[["Connection"], T]) -> T | None:
         """None if there is no database, or if it does not answer."""

@@ -82,7 +82,8 @@ class Erasures:
             self._closed.wait(_REST * (time.monotonic() - began))
 
     def _erase_from_parquet(self) -> None:
-        store = Store(self._folder)
+        if not (store := Store(self._folder)).was_written:  # then the rows are elsewhere, if there are any
+            return
         with store.writing("erasing players") as writer:
             waiting = note_players(writer, self._database)
         if any(files_with_players(store)):

@@ -43,6 +43,11 @@ class Store:
             if int(version) > FORMAT:
                 raise NewerFormat(self.folder, int(version))
 
+    @property
+    def was_written(self) -> bool:
+        """False for a new folder, and for a mere copy of the puzzles on a further machine of the service."""
+        return (self.folder / "format").exists()
+
     def mark_format(self) -> None:
         """Keep earlier releases out, which would overlook some of our files. Hold the data folder's lock."""
         publish_text(self.folder / "format", f"{FORMAT}\n")

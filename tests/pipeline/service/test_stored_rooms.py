@@ -218,6 +218,21 @@ def test_the_service_erases_in_one_batch_and_no_write_waits_for_a_reader(start, 
     assert len(Store(pond.data).read(ATTEMPTS)) == 1
 
 
+def test_a_machine_with_only_the_puzzles_leaves_an_erasure_to_the_real_store(no_batches, start, tmp_path):
+    pond = start()
+    pond.solve(gone := pond.guest("Gone"))
+    copy(pond)
+    pond.ask("DELETE", "/v1/players/me", gone, status=204)
+    shutil.copytree(pond.data / "puzzles", (other := tmp_path / "other") / "puzzles")
+    settings = Settings(data=other).with_service(database=f"sqlite:///{pond.data / 'service.db'}")
+    erasures.Erasures(other, pond.service.database)._erase_from_parquet()
+    record.follow_players(settings)
+    Roster(Reader(Store(other)), settings).remember()
+    assert [path.name for path in other.iterdir()] == ["puzzles"]
+    with pond.service.database.reading() as connection:
+        assert len(copies.erased_players(connection)) == 1
+
+
 def test_the_first_night_takes_the_sites_private_ids_out_of_old_files(tmp_path):
     data = shutil.copytree(ROOT / "tests/cases/release-1.1/data", tmp_path / "data")
     with closing(sqlite3.connect(data / "service.db")) as database:
