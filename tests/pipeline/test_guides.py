@@ -1,4 +1,4 @@
-"""The operator's guides work as they are written."""
+"""The operator's and the editor's guides work as they are written."""
 
 import shlex
 import subprocess
@@ -15,13 +15,25 @@ from tests.helpers.tables import table
 pytestmark = pytest.mark.drill
 
 
+def run_script(script, folder):
+    script = f'speedfrog() {{ {shlex.join(COMMAND)} "$@"; }}\n{script}'
+    done = subprocess.run(["sh", "-ec", script], cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done
+
+
+def test_the_editors_guide(tmp_path):
+    run_script("".join(code_blocks("docs/editor-guide.md", "sh")), tmp_path)
+    assert list(table(tmp_path / "data", "edits").kind) == ["veto", "set"]
+    assert table(tmp_path / "data", "puzzles").title[3] == "The long way home"
+    assert (tmp_path / "booklet.html").read_text().count('class="puzzle"') == 4
+
+
 def test_the_operators_guide(tmp_path):
     script = "".join(code_blocks("docs/operator-guide.md", "sh")).replace(
         "timezone = ", f"{server.BRIEF}timezone = "
     )
-    script = f'speedfrog() {{ {shlex.join(COMMAND)} "$@"; }}\n{script}'
-    done = subprocess.run(["sh", "-ec", script], cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
+    done = run_script(script, tmp_path)
     assert done.stdout.splitlines().count("OK") == 2 and "status has noticed" in done.stdout
     assert len(table(tmp_path / "data", "matches")) == 2 and len(list(tmp_path.glob("public/2*.json"))) == 1
 
