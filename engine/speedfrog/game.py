@@ -58,7 +58,7 @@ class Speedfrog:
         return BOTS
 
     def bot(self, spec: BotSpec) -> BuiltInBot:
-        return make_bot(spec)
+        return make_bot(spec, self.rules)
 
     def warm_up(self, bots: Sequence[BuiltInBot]) -> None:
         play.warm_up(bots)

@@ -35,12 +35,14 @@ def prepared(plan: Plan) -> Plan:
 
 def _warn_of_alike(plan: Plan) -> None:
     """Some built-in bots differ only in their budget, so one budget for all makes them the same bot."""
-    groups: dict[tuple[BuiltInBot, bool], dict[str, str]] = defaultdict(dict)  # names by identity
+    groups: dict[object, dict[str, str]] = defaultdict(dict)  # names by identity
     for name, bot in zip(plan.names, plan.bots, strict=True):
         on_clock = isinstance(bot, ClockedBot)
         own = replace(bot.bot, budget=Budget()) if isinstance(bot, ClockedBot) else bot
         if isinstance(own, BuiltInBot):
-            groups[replace(own, name="", version=0, other_sight=False), on_clock][bot.identity] = name
+            plain = replace(own, name="", versions=(0, 0), other_sight=False, seated=False)
+            networks = own.networks(own.rules) if own.learned and own.rules else None
+            groups[plain, networks, on_clock][bot.identity] = name
     for names in groups.values():
         if len(names) > 1:
             log.warning(

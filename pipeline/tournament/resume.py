@@ -12,6 +12,8 @@ import pyarrow.compute as pc
 from engine.errors import BadInput
 from engine.game import Bot
 from engine.rng import derive
+from engine.speedfrog.bots.levels import BuiltInBot
+from pipeline.ccp.clocked import ClockedBot
 from pipeline.ccp.introduction import answers_otherwise
 from pipeline.ccp.outside import OutsideBot
 from pipeline.store.games import readable_volumes, stored_numbers, volumes
@@ -93,9 +95,12 @@ def stored_seats(store: Store, name: str, columns: Sequence[str]) -> pa.Table:
 
 
 def _is_upgrade(was: str, bot: Bot) -> bool:
+    """Whether the same built-in bot has another version now, or other shipped networks."""
+    own = bot.bot if isinstance(bot, ClockedBot) else bot
     same_version = was.partition(":")[0] == bot.identity.partition(":")[0]
+    has_own_weights = isinstance(own, BuiltInBot) and own.weights
     same_bot = _VERSION.sub("", was) == _VERSION.sub("", bot.identity)
-    return same_bot and not same_version and not isinstance(bot, OutsideBot)
+    return same_bot and not (same_version and has_own_weights) and not isinstance(bot, OutsideBot)
 
 
 def _warn_of_changed_bots(store: Store, plan: Plan) -> None:

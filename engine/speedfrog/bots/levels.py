@@ -4,17 +4,30 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 from engine.errors import BadInput, unknown
 from engine.game import BotSpec, Budget
 from engine.speedfrog.bots.nnue.network_file import NAMES, Network, digest, read_folder, shipped, to_bytes
+from engine.speedfrog.rules import SEATING, Rules
 
 # `best` is alpha-beta against one rival and the tree search against several. Only training plays a `dash`:
 # a race from the first move on, which ignores the rivals.
 Method = Literal["random", "greedy", "alpha-beta", "mcts", "best", "dash"]
 Weights = tuple[tuple[str, bytes], ...]  # networks by their names
 FULL_SIGHT = 100
+_EVERY_KIND = [*map(Rules, SEATING), Rules(4, pairs=True), Rules(frogs=6), Rules(jumps="single")]
+# Stored games know these shipped networks by one hash, which was taken of all of them together. They keep
+# that name, so that their ratings go on: `duel` with `big` and `sprint`, then `crowd`, `quick` and `single`.
+_STORED_HASHES = dict.fromkeys(["aea2aafe", "9a5425c9", "bd5603ad", "d122528d"], "4db76cf0")
+
+
+class Networks(NamedTuple):
+    """Names of networks, by what they are used for."""
+
+    search: str
+    race: str
+    close_game: str | None = None
 
 
 @dataclass(frozen=True)
@@ -24,20 +37,47 @@ class BuiltInBot:
     budget: Budget = field(default_factory=Budget)
     learned: bool = False
     weights: Weights = field(default=(), repr=False)  # in place of the shipped ones
-    # Raise it with any change to the moves that the bot makes, so that its old games are rated apart.
-    version: int = 1
+    # With two clans, and with more. Raise one with any change to the moves that the bot makes there, so that
+    # its old games are rated apart.
+    versions: tuple[int, int] = (1, 1)
     sight: int = FULL_SIGHT  # the chance in percent to notice each hop of one of its own moves
     other_sight: bool = False  # than its name stands for
+    seated: bool = False  # whether it plays with the networks that are trained for one number of clans
+    rules: Rules | None = None  # of the pool that it is rated in, if it is in one
 
     @cached_property
     def identity(self) -> str:
-        """Name, version and all that changes its play, such as `medium@2:nodes=500`."""
+        """Name, version and all that changes its play under its rules, such as `medium@2:nodes=500`."""
         options = [str(self.budget)] if self.budget else []
         if self.other_sight:
             options.append(f"sight={self.sight}")
         if self.learned:
-            options.append(f"weights={_digest(self.weights)}")
-        return f"{self.name}@{self.version}" + (":" + ",".join(options) if options else "")
+            tables = [self.rules] if self.rules else _EVERY_KIND
+            used = {name for rules in tables for name in self.networks(rules) if name}
+            options.append(f"weights={_digest(self.weights, frozenset(used))}")
+        version = self.versions[not self.rules or self.rules.clans > 2]
+        return f"{self.name}@{version}" + (":" + ",".join(options) if options else "")
+
+    def networks(self, rules: Rules) -> Networks:
+        """The networks that it plays with under these rules."""
+        if rules.jumps == "single":
+            return Networks("single", "single")
+        if rules.frogs == 6:
+            return Networks("quick", "quick")
+        if rules.clans <= 2:
+            return Networks("duel", "sprint", "big" if self._may_replace("duel", "big") else None)
+        own = f"crowd{rules.clans}"
+        name = (
+            own
+            if self.seated and rules.clans == 3 and not rules.pairs and self._may_replace("crowd", own)
+            else "crowd"
+        )
+        return Networks(name, name)
+
+    def _may_replace(self, parent: str, child: str) -> bool:
+        """A shipped network never replaces a user's own, which would then seldom or never play."""
+        own = dict(self.weights)
+        return child in own or parent not in own
 
     def using(self, networks: Mapping[str, Network]) -> Self:
         return replace(self, weights=tuple((name, to_bytes(network)) for name, network in networks.items()))
@@ -49,24 +89,24 @@ def _level(number: int, nodes: int, sight: int) -> tuple[BuiltInBot, str]:
     return bot, search + (f", and overlooks {FULL_SIGHT - sight}% of hops" if sight < FULL_SIGHT else "")
 
 
-_STRONG = BuiltInBot("strong", "best", Budget(nodes=50_000), learned=True, version=3)
+_STRONG = BuiltInBot("strong", "best", Budget(nodes=50_000), learned=True, versions=(3, 3), seated=True)
 _CLASSIC = [
     (BuiltInBot("random", "random"), "Any legal move"),
     (BuiltInBot("greedy", "greedy"), "The move that gains the most ground"),
     (
-        BuiltInBot("easy", "alpha-beta", Budget(nodes=8), version=2),
+        BuiltInBot("easy", "alpha-beta", Budget(nodes=8), versions=(2, 2)),
         "Looks a move or two ahead, and judges by distance",
     ),
     (
-        BuiltInBot("medium", "alpha-beta", Budget(nodes=500), version=2),
+        BuiltInBot("medium", "alpha-beta", Budget(nodes=500), versions=(2, 2)),
         "Looks a few moves ahead, and judges by distance",
     ),
     (
-        BuiltInBot("untrained", "alpha-beta", Budget(nodes=50_000), version=2),
+        BuiltInBot("untrained", "alpha-beta", Budget(nodes=50_000), versions=(2, 2)),
         "Deep search, but judges by distance",
     ),
     (
-        BuiltInBot("mcts", "mcts", Budget(nodes=20_000), learned=True, version=3),
+        BuiltInBot("mcts", "mcts", Budget(nodes=20_000), learned=True, versions=(3, 3), seated=True),
         "Monte Carlo tree search with the learned evaluation",
     ),
     (_STRONG, "Deep search with the learned evaluation"),
@@ -83,18 +123,22 @@ _LADDER = [
     _level(8, nodes=500, sight=99),
     _level(9, nodes=4_000, sight=100),
 ]
-# `level10` is another name for `strong`, so the two share their identity and their rating.
+# The levels are a fixed scale for people, so `level10` does without the seated networks. With two clans it is
+# the same bot as `strong`, and the two share their identity and their rating.
 _BY_NAME = {bot.name: (bot, line) for bot, line in _CLASSIC + _LADDER} | {
-    "level10": (_STRONG, "The same as strong")
+    "level10": (replace(_STRONG, seated=False), "The same as strong with two clans, and weaker with more")
 }
 BOTS: Mapping[str, str] = {name: line for name, (_, line) in _BY_NAME.items()}
 
 
-def make_bot(spec: BotSpec) -> BuiltInBot:
-    """The bot that `spec` asks for. Those that do not search ignore a budget."""
+def make_bot(spec: BotSpec, rules: Rules | None = None) -> BuiltInBot:
+    """The bot that `spec` asks for. Those that do not search ignore a budget.
+
+    It can play under any rules. `rules` only narrows its identity to what affects its play under them.
+    """
     if spec.name not in _BY_NAME:
         raise unknown("bot", spec.name, BOTS)
-    bot, _ = _BY_NAME[spec.name]
+    bot = replace(_BY_NAME[spec.name][0], rules=rules)
     known = ("nodes", "movetime", "weights", "sight") if bot.learned else ("nodes", "movetime")
     for option, value in spec.options.items():
         if option not in known[2:]:
@@ -120,7 +164,8 @@ def _networks_in(folder: Path) -> dict[str, Network]:
     )
 
 
-@lru_cache(maxsize=8)
-def _digest(weights: Weights) -> str:
+@lru_cache(maxsize=64)
+def _digest(weights: Weights, names: frozenset[str]) -> str:
     own = dict(weights)
-    return digest(b"".join(own.get(name) or to_bytes(shipped(name)) for name in NAMES))
+    hashed = digest(b"".join(own.get(name) or to_bytes(shipped(name)) for name in NAMES if name in names))
+    return _STORED_HASHES.get(hashed, hashed)

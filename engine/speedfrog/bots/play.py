@@ -95,6 +95,11 @@ def warm_up(bots: Iterable[BuiltInBot | None]) -> None:
             choose(bot, position)
 
 
+def searcher() -> Searcher:
+    """This thread's searcher, which holds what its last search found."""
+    return _scratch.searcher
+
+
 def nodes_searched() -> int:
     """How many nodes this thread's last search took."""
     return int(_scratch.searcher.context["nodes"])

@@ -1,7 +1,7 @@
 """One move of a searching bot: which evaluation and which search suit the position."""
 
 from functools import lru_cache
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -44,7 +44,10 @@ class Searcher:
         self.nodes, self.frames = aligned(NODE, BEAM_NODES), aligned(FRAME, MAX_PLY + 1)
         self.candidates = np.empty(MAX_MOVES, np.int64)
         self.context["reductions"], self.context["fine_margin"] = REDUCTIONS, FINE_MARGIN
-        self._tree, self._root = aligned(EDGE, TREE_SIZE), self.nodes[0]
+        self.found_by: Literal["race", "tree", "alpha-beta"] = (
+            "alpha-beta"  # which search chose the last move
+        )
+        self.tree, self._root = aligned(EDGE, TREE_SIZE), self.nodes[0]
 
     def move(self, bot: BuiltInBot, match: Match, seed: int) -> int:
         """The bot's move for the clan whose turn it is."""
@@ -61,21 +64,25 @@ class Searcher:
         if standing == BLOCKED and match.round < _CLOSING_ROUND:
             ctx["max_nodes"] = min(ctx["max_nodes"], _WAITING_NODES)
 
-        net, sprint = _evaluations(bot, match)
+        net, sprint = evaluations(bot, match)
         alone = is_race(state)
         # A beam does not keep to the root moves.
         if (alone or bot.method == "dash") and standing == OPEN and bot.sight == FULL_SIGHT:
             move = self._race(match, sprint, RACE_HORIZON if alone else DASH_HORIZON)
             if move != NO_MOVE:
+                self.found_by = "race"
                 return move
         rivals = set_up_root(state, ctx, net, self._root, alone)
-        if rivals and standing == OPEN and _has_big(bot, match, net) and is_close(state, net, self._root):
+        big = bot.networks(match.rules).close_game
+        if rivals and standing == OPEN and big and net["learned"] and is_close(state, ctx, net, self._root):
             ctx["reductions"], ctx["fine_margin"] = _BIG_REDUCTIONS, _BIG_FINE_MARGIN
-            set_up_root(state, ctx, net := _learned(bot, "big"), self._root, alone)
+            set_up_root(state, ctx, net := _learned(bot, big), self._root, alone)
         # The tree evaluates every clan, and a race has set up only the mover.
         by_tree = (bot.method == "mcts" and not alone) or (bot.method == "best" and rivals.bit_count() > 1)
         if by_tree and match.round < WARNING_ROUND:  # it does not know the round limit
-            return tree_search(state, ctx, net, self.nodes, self._tree, self.candidates)
+            self.found_by = "tree"
+            return tree_search(state, ctx, net, self.nodes, self.tree, self.candidates)
+        self.found_by = "alpha-beta"
         return alpha_beta(ctx, net, self.nodes, self.frames, match.to_move, rivals, _plies_left(state))
 
     def _race(self, match: Match, net: Any, horizon: int) -> int:
@@ -89,24 +96,18 @@ def _limits(budget: Budget) -> tuple[int, int]:
     return min(budget.nodes or UNLIMITED, UNLIMITED), min(10**6 * (budget.movetime or UNLIMITED), UNLIMITED)
 
 
-def _evaluations(bot: BuiltInBot, match: Match) -> tuple[Any, Any]:
+def evaluations(bot: BuiltInBot, match: Match) -> tuple[Any, Any]:
     """The NNUE to search with, and the one for running home."""
-    rules, family = match.rules, network.family_of(match.rules)
+    rules, names = match.rules, bot.networks(match.rules)
     # The networks know full clans only, and only `sprint` knows a clan alone.
     full = all(len(clan) == rules.frogs for clan in match.first.clans)
     if match.round >= WARNING_ROUND:
         net = network.by_remaining_distance(rules)[0]
-    elif bot.learned and full and (rules.clans > 1 or family == "duel"):
-        return _learned(bot, family), _learned(bot, "sprint" if family == "duel" else family)
+    elif bot.learned and full and (rules.clans > 1 or names.search == "duel"):
+        return _learned(bot, names.search), _learned(bot, names.race)
     else:
         net = network.untrained(rules)[0]
     return net, net
-
-
-def _has_big(bot: BuiltInBot, match: Match, net: Any) -> bool:
-    """Whether `big` may stand in for this network. Not for a user's own `duel`, or that would seldom play."""
-    own = dict(bot.weights)
-    return net["learned"] and network.family_of(match.rules) == "duel" and ("big" in own or "duel" not in own)
 
 
 def _learned(bot: BuiltInBot, name: str) -> Any:

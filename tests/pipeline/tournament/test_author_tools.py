@@ -289,7 +289,7 @@ def test_a_summary_counts_its_own_games_and_ratings_go_by_date(speedfrog, tmp_pa
 
 def test_after_an_upgrade_a_tournament_goes_on_and_a_test_does_not(tmp_path, monkeypatch, caplog):
     with monkeypatch.context() as earlier:
-        earlier.setattr(Speedfrog, "bot", lambda _, spec: replace(make_bot(spec), version=0))
+        earlier.setattr(Speedfrog, "bot", lambda _, spec: replace(make_bot(spec), versions=(0, 0)))
         tournament(tmp_path, "greedy", "level1")
         compare(tmp_path, "greedy", "level1", "u", games=2)
     assert tournament(tmp_path, "greedy", "level1", openings=2).tally[1:] == (2, 4)

@@ -10,13 +10,13 @@ import numpy as np
 
 from engine.intrinsics import Array
 from engine.jit import inlined, kernel
-from engine.speedfrog.bots.nnue.network import HEAD_LIMIT, HEAD_SCALE, POINT_BIAS, TIP_BIAS
-from engine.speedfrog.bots.nnue.network_file import ROWS, aligned
+from engine.speedfrog.bots.nnue.network import HEAD_LIMIT, HEAD_SCALE, NO_ROW, POINT_BIAS, TIP_BIAS
+from engine.speedfrog.bots.nnue.network_file import aligned
 
-# All weights are one table: the network's rows and then its two heads. After the rough and the fine units
+# All weights are one table: the network's rows and then its heads. After the rough and the fine units
 # comes a column for the linear terms, and one in which the gradient counts the positions that use the row.
 SPARE = 16  # columns after the units, so that a row is a whole number of cache lines
-HEADS, LINEAR, USES = ROWS, -SPARE, 1 - SPARE
+LINEAR, USES = -SPARE, 1 - SPARE
 
 _F = np.float32
 _BETA1, _BETA2 = _F(0.9), _F(0.999)  # Adam's usual values
@@ -29,14 +29,14 @@ _TINY = _F(1e-20)  # keeps the figures of rows that are out of use from going su
 Adam = Any
 
 
-def adam_for(units: int) -> Adam:
+def adam_for(rows: int, heads: int, units: int) -> Adam:
     """With all weights zero."""
     columns = units + SPARE
     fields = [
-        *((name, _F, (ROWS + 2, columns)) for name in ("weights", "gradient", "moment1", "moment2")),
+        *((name, _F, (rows + heads, columns)) for name in ("weights", "gradient", "moment1", "moment2")),
         ("shared", _F, columns),  # the gradient of all positions
         ("drift", _F, columns),  # by which a step has moved the sums of the mean position
-        ("input_mean", _F, POINT_BIAS),  # the share of positions that have each row
+        ("input_mean", _F, rows),  # the share of positions that have each row
         ("correction", _F, 2),  # of the moments' bias: how far each has come from its start at zero
     ]
     return aligned(np.dtype(fields), 1)[0]
@@ -53,7 +53,9 @@ def step(adam: Adam, rate: np.float32) -> None:
     step_size, kept = rate * np.sqrt(correction[1]) / correction[0], one - rate * _WEIGHT_DECAY
     for i in range(len(shared)):
         shared[i], drift[i] = gradient[POINT_BIAS, i] + gradient[TIP_BIAS, i], 0
-    for row in range(POINT_BIAS):
+    for row in range(len(adam["input_mean"])):
+        if POINT_BIAS <= row <= NO_ROW:
+            continue
         share = gradient[row, USES] / max(shared[USES], one)
         mean = mean_decay * adam["input_mean"][row] + (one - mean_decay) * share + _F(1e-9)
         adam["input_mean"][row] = mean
@@ -63,7 +65,8 @@ def step(adam: Adam, rate: np.float32) -> None:
         add(drift, weights[row], mean)
     for row in POINT_BIAS, TIP_BIAS:
         add(weights[row], drift, -one)
-    for row in POINT_BIAS, TIP_BIAS, HEADS, HEADS + 1:
+        _update_row(adam, row, step_size, kept)
+    for row in range(len(adam["input_mean"]), len(weights)):  # the heads
         _update_row(adam, row, step_size, kept)
 
 

@@ -17,10 +17,10 @@ from engine.intrinsics import Array
 from engine.jit import inlined, kernel
 from engine.speedfrog.bitboard import SPOT
 from engine.speedfrog.board import distances
-from engine.speedfrog.bots.learn.adam import HEADS, LINEAR, SPARE, USES, add
+from engine.speedfrog.bots.learn.adam import LINEAR, SPARE, USES, add
 from engine.speedfrog.bots.learn.selfplay import CLAN, DESTINATION, EXPLORED, ORIGIN
-from engine.speedfrog.bots.nnue.network import JUST_MOVED, VIEWS, WAITING
-from engine.speedfrog.bots.nnue.network_file import ROUGH, aligned
+from engine.speedfrog.bots.nnue.network import VIEWS
+from engine.speedfrog.bots.nnue.network_file import ROUGH, aligned, rows_and_heads
 from engine.speedfrog.rules import SEATING, Rules
 
 _F = np.float32
@@ -31,13 +31,19 @@ _DETOUR = 2  # moves on top of a frog's steps to the goal, to make room for it t
 _JOINT_WEIGHT = _F(3)
 
 
-def lookup_tables(rules: Rules) -> tuple[Array, Array, Array]:
-    """The rows by viewer, clan and pad, plain and mirrored; each clan's home; its walk from each pad."""
+def lookup_tables(rules: Rules, seated: bool) -> tuple[Array, Array, Array, Array]:
+    """The four tables that `add_gradient` needs.
+
+    They hold the rows by viewer, clan and pad, both plain and mirrored; the heads' rows by mover and viewer;
+    each clan's home; and the length of each clan's walk from each pad.
+    """
     points, clans = np.array(SEATING[rules.clans]), range(rules.clans)
-    rows = VIEWS[np.ix_(np.arange(2), points, points, SPOT)].astype(np.int64)
+    rows = VIEWS[int(seated)][np.ix_(np.arange(2), points, points, SPOT)].astype(np.int64)
+    first, count = rows_and_heads(seated)
+    heads = np.array([[first + min((b - a) % rules.clans, count - 1) for b in clans] for a in clans])
     homes = np.array([sorted(rules.home_of(clan)) for clan in clans])
     steps = np.array([distances(rules.goal_of(clan)) for clan in clans])
-    return np.ascontiguousarray(rows), homes, steps + _DETOUR * (steps > 0)
+    return np.ascontiguousarray(rows), heads, homes, steps + _DETOUR * (steps > 0)
 
 
 # What the walk through a game keeps for each clan: vectors of units, and single figures.
@@ -58,6 +64,7 @@ def add_gradient(
     turns: Array,
     ends: Array,
     rows: Array,
+    heads: Array,
     homes: Array,
     walks: Array,
     bias: int,
@@ -98,11 +105,11 @@ def add_gradient(
         for t in range(ends[game + 1] - 1, ends[game] - 1, -1):
             mover, origin, destination = turns[t, CLAN], turns[t, ORIGIN], turns[t, DESTINATION]
             on_policy = t + 1 == ends[game + 1] or not turns[t + 1, EXPLORED]
-            _forward(weights, vectors, figures, clans, mover, on_policy, td_lambda)
+            _forward(weights, vectors, figures, heads[mover], mover, on_policy, td_lambda)
             # In an even game the mover is half a move ahead, as the other has yet to reply.
             lead = lead_discount * (figures[_VALUE, (mover + 1) % clans] - figures[_VALUE, mover] - _F(0.5))
             weight = _F(1) / (_F(1) + lead * lead)
-            _backward(weights, gradient, vectors, figures, clans, mover, shared_weight, weight, errors)
+            _backward(weights, gradient, vectors, figures, heads[mover], shared_weight, weight, errors)
             _move_frog(weights, rows, walks, sums, steps_left, mover, destination, origin)
             for viewer in range(clans):
                 add(gradient[rows[viewer, mover, destination]], total[viewer], _F(1))
@@ -130,14 +137,14 @@ def _forward(
     weights: Array,
     vectors: Array,
     figures: Array,
-    clans: int,
+    heads: Array,
     mover: int,
     on_policy: bool,
     td_lambda: np.float32,
 ) -> None:
     """Find each clan's errors after a turn, and its target for the position before that turn."""
-    for clan in range(clans):
-        head = weights[HEADS + (JUST_MOVED if clan == mover else WAITING)]
+    for clan in range(len(heads)):
+        head = weights[heads[clan]]
         sums, units, products = vectors[_ACCUMULATOR, clan], vectors[_UNITS, clan], vectors[_PRODUCTS, clan]
         for i in range(len(head) - SPARE):
             units[i] = min(max(sums[i], _F(0)), _F(1))
@@ -188,13 +195,13 @@ def _backward(
     gradient: Array,
     vectors: Array,
     figures: Array,
-    clans: int,
-    mover: int,
+    heads: Array,
     shared_weight: np.float32,
     weight: np.float32,
     errors: Array,
 ) -> None:
     """Add a position's gradient to that of the heads, and to each clan's running total."""
+    clans = len(heads)
     shared, rough_shared = _mean_error(figures, _ERROR, clans), _mean_error(figures, _ERROR + _ROUGH, clans)
     for clan in range(clans):
         if not figures[_COUNTED, clan]:
@@ -206,8 +213,7 @@ def _backward(
             figures[_ERROR + _ROUGH, clan], rough_shared, shared_weight
         )
         error, rough_error = weight * error, weight * rough_error
-        row = HEADS + (JUST_MOVED if clan == mover else WAITING)
-        head, of_head = weights[row], gradient[row]
+        head, of_head = weights[heads[clan]], gradient[heads[clan]]
         units, total = vectors[_UNITS, clan], vectors[_TOTAL, clan]
         for i in range(len(head) - SPARE):
             delta = (rough_error if i < ROUGH else error) * units[i]

@@ -13,8 +13,9 @@ from engine.speedfrog.bots.nnue.network import bias_row
 from engine.speedfrog.bots.nnue.network_file import Network
 from engine.speedfrog.bots.search.alphabeta import MAX_PLY, alpha_beta
 from engine.speedfrog.bots.search.context import NO_MOVE, UNLIMITED, start_search
+from engine.speedfrog.bots.search.node import make_move, refresh
 from engine.speedfrog.bots.search.race import DASH_HORIZON, RACE_HORIZON, race
-from engine.speedfrog.bots.search.sides import is_race, set_up_root
+from engine.speedfrog.bots.search.sides import is_race, set_weights
 from engine.speedfrog.bots.searcher import Searcher
 from engine.speedfrog.bots.tip_distance import POINT_OF, TO_TIP
 from engine.speedfrog.match import Match
@@ -100,6 +101,7 @@ def _play(
     # Cast, or Numba would compile the searches once more for these two constants.
     no_deadline, plies = int(np.int64(UNLIMITED)), int(np.int64(MAX_PLY))
     ctx, nodes, frames, beam, candidates = memory
+    current = False  # whether the root has the accumulators of all clans for the game's position
     while game["end"] == PLAYING and game["round"] < last_round:
         clan, turn = game["to_move"], turns[game["turns"]]
         explored = game["round"] <= opening or random_below(rng, 100) < epsilons[clan]
@@ -107,15 +109,20 @@ def _play(
             move = _any_onward_move(state, rng, ctx["moves"])
         else:
             start_search(state, ctx, nodes[0], budget, no_deadline, random_below(rng, 1 << MOVE_BITS))
-            alone = is_race(state)
-            rivals, move = set_up_root(state, ctx, net, nodes[0], alone or dash), NO_MOVE
-            if alone or dash:
+            alone, move = is_race(state) or dash, NO_MOVE
+            rivals = set_weights(game, ctx, clan, alone)
+            if alone or not current:
+                refresh(ctx, net, nodes[0])
+            current = not alone
+            if alone:
                 move = race(ctx, net, nodes, beam, candidates, clan, DASH_HORIZON if dash else RACE_HORIZON)
             if move == NO_MOVE:
                 move = alpha_beta(ctx, net, nodes, frames, clan, rivals, plies)
         turn[CLAN], turn[EXPLORED] = clan, explored
         turn[ORIGIN], turn[DESTINATION] = PAD[origin_of(move)], PAD[destination_of(move)]
         take_turn(state, move)
+        if current:
+            make_move(ctx, net, nodes[0], nodes[0], clan, move)
         if game["end"] == FINISHED and not _all_home(state):
             game["end"] = PLAYING
             begin(state)

@@ -8,10 +8,14 @@ A clan sees the pond turned so that its goal is at the top. Each frog is one inp
          242-362   those of the crossing clans     `CROSSING`
          363-364   the biases, by kind of goal     `POINT_BIAS`, `TIP_BIAS`
          365       zeros                           `NO_ROW`
+         366-728   in a seated network, three of the four crossing clans
 
 The rows add up to one `linear` term and to the *accumulator* of the hidden units, so a move changes both by
 just two rows. The units are clipped and squared (SCReLU), and weighted by one of two output heads: for the
 clan that has just moved, or for any other.
+
+A *seated* network is trained for one number of clans. It has separate rows for every clan, and one head for
+each place in the order of turns, so it knows where each frog is heading and who will get to a gap first.
 
 The linear term and the first units give a *rough* estimate. The other, *fine* units correct it, and are
 only worked out for the moves that look good.
@@ -24,11 +28,12 @@ from functools import cache
 
 import numpy as np
 
+from engine.intrinsics import Array
 from engine.speedfrog.bitboard import SPOT, by_spot
 from engine.speedfrog.board import PADS, centre, distances, mirrored, rotated
 from engine.speedfrog.bots.nnue.network_file import ROWS, Network, blank
 from engine.speedfrog.bots.tip_distance import TO_TIP
-from engine.speedfrog.rules import Rules, goal_pads
+from engine.speedfrog.rules import SEATING, Rules, goal_pads
 
 MOVE = 256  # one move, in the units of every score: fine enough that rounding seldom decides
 CLIP = 256  # a hidden unit is clipped to 0..CLIP. A power of two, so that scaling is a shift
@@ -38,22 +43,34 @@ JUST_MOVED, WAITING = range(2)
 
 OWN, OPPOSITE, CROSSING = (plane * len(PADS) for plane in range(3))
 POINT_BIAS, TIP_BIAS, NO_ROW = range(3 * len(PADS), ROWS)
-_PLANES = (OWN, CROSSING, CROSSING, OPPOSITE, CROSSING, CROSSING)
-_TURNED = [by_spot(rotated(pad, 3 - point) for pad in PADS) for point in range(6)]
-# By the viewer's point, the frog's point and its spot.
-ROW = np.array([[_TURNED[a] + _PLANES[b - a] for b in range(6)] for a in range(6)], np.uint16)
-# The same, plain and with left and right swapped. The network learns both, and rates them nearly alike.
-_MIRRORED = np.array([row - row % len(PADS) + mirrored(row % len(PADS)) for row in range(POINT_BIAS)])
-VIEWS = np.array([ROW, _MIRRORED[ROW]], np.uint16)
+# The first row for a clan that starts 0 to 5 points clockwise of the viewer.
+_SHARED = (OWN, CROSSING, CROSSING, OPPOSITE, CROSSING, CROSSING)
+_APART = (OWN, CROSSING, ROWS, OPPOSITE, ROWS + len(PADS), ROWS + 2 * len(PADS))
 
 
-def family_of(rules: Rules) -> str:
-    """Which shipped network plays under a rule set. In close games, `big` stands in for `duel`."""
-    if rules.jumps == "single":
-        return "single"
-    if rules.frogs == 6:
-        return "quick"
-    return "duel" if rules.clans <= 2 else "crowd"
+def _view(planes: tuple[int, ...], mirror: bool) -> list[list[Array]]:
+    turned = [[rotated(pad, 3 - point) for pad in PADS] for point in range(6)]
+    seen = [by_spot(map(mirrored, pads) if mirror else pads) for pads in turned]
+    return [[seen[a] + planes[a - b if mirror else b - a] for b in range(6)] for a in range(6)]
+
+
+# A frog's row, by: whether the network is seated, whether left and right are swapped, the viewer's point, the
+# frog's point and its spot.
+VIEWS = np.array([[_view(planes, False), _view(planes, True)] for planes in (_SHARED, _APART)], np.uint16)
+
+
+def seated_for(clans: int, network: Network) -> Network:
+    """A seated network to begin training with. It gives the same ratings as `network`."""
+    if network["seated"]:
+        return network
+    seated, points = network.copy(), SEATING[clans]
+    seated["seated"] = True
+    for name in "heads", "fine_heads", "head_biases":
+        seated[name][0, WAITING:clans] = network[name][0, WAITING]
+    for plane in {_APART[a - b] for a in points for b in points} - set(_SHARED):
+        for name in "hidden", "fine", "linear":
+            seated[name][0, plane : plane + len(PADS)] = network[name][0, CROSSING : CROSSING + len(PADS)]
+    return seated
 
 
 def bias_row(rules: Rules) -> int:

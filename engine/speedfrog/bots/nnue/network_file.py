@@ -13,30 +13,37 @@ import numpy as np
 from engine.errors import BadInput
 from engine.speedfrog.board import PADS
 
-NAMES = ("duel", "big", "sprint", "crowd", "quick", "single")
+NAMES = ("duel", "big", "sprint", "crowd", "crowd3", "crowd4", "crowd6", "quick", "single")
 SHIPPED = Path(__file__).parent / "weights"
 
-ROWS = 3 * len(PADS) + 3
+# The rows of weights. A *seated* network has more, as it tells all the seats of one table apart.
+ROWS, SEATED_ROWS = 3 * len(PADS) + 3, 6 * len(PADS) + 3
 # Hidden units: few for every move, and more for the few moves that look good. A big network has most.
 ROUGH, FINE, BIG_FINE = 128, 384, 896
 
 
-def _layout(fine: int) -> np.dtype[Any]:
-    """Of a file with this many fine units."""
-    fine_part = [("fine", "<i2", (ROWS, fine)), ("fine_heads", "<i2", (2, fine))]
+def rows_and_heads(seated: bool) -> tuple[int, int]:
+    return (SEATED_ROWS, 6) if seated else (ROWS, 2)
+
+
+def _layout(fine: int, seated: bool) -> np.dtype[Any]:
+    """The layout of a file with this many fine units."""
+    rows, heads = rows_and_heads(seated)
+    fine_part = [("fine", "<i2", (rows, fine)), ("fine_heads", "<i2", (heads, fine))]
     rough_part = [
-        ("hidden", "<i2", (ROWS, ROUGH)),
-        ("heads", "<i2", (2, ROUGH)),
-        ("linear", "<i4", ROWS),
-        ("head_biases", "<i4", 2),
+        ("hidden", "<i2", (rows, ROUGH)),
+        ("heads", "<i2", (heads, ROUGH)),
+        ("linear", "<i4", rows),
+        ("head_biases", "<i4", heads),
         ("learned", "<i4"),
     ]
     return np.dtype([*fine_part, *rough_part] if fine else rough_part)
 
 
-_LAYOUTS = {_layout(fine).itemsize: _layout(fine) for fine in (0, FINE, BIG_FINE)}
-# In memory every network has room for the most units, so that one compiled search serves them all.
-NETWORK = np.dtype([*_layout(BIG_FINE).descr, ("fine_units", "<i4")])
+_SIZES = (0, False), (FINE, False), (BIG_FINE, False), (FINE, True)
+_LAYOUTS = {_layout(*size).itemsize: _layout(*size) for size in _SIZES}
+# In memory every network has room for the most units and rows, so that one compiled search serves them all.
+NETWORK = np.dtype([*_layout(BIG_FINE, True).descr, ("fine_units", "<i4"), ("seated", "<i4")])
 Network = np.ndarray[Any, Any]  # an array of just one such record
 
 
@@ -47,15 +54,15 @@ def aligned(dtype: np.dtype[Any], length: int) -> np.ndarray[Any, Any]:
     return raw[-raw.ctypes.data % 64 :][:size].view(dtype)
 
 
-def blank(fine_units: int = FINE) -> Network:
+def blank(fine_units: int = FINE, seated: bool = False) -> Network:
     network = aligned(NETWORK, 1)
-    network["fine_units"] = fine_units
+    network["fine_units"], network["seated"] = fine_units, seated
     return network
 
 
 def stored(network: Network) -> np.ndarray[Any, Any]:
     """The array that a file holds."""
-    record = np.zeros(1, _layout(network["fine_units"][0]))
+    record = np.zeros(1, _layout(network["fine_units"][0], network["seated"][0]))
     for name in record.dtype.names or ():
         record[name] = network[name][tuple(map(slice, record[name].shape))]
     return record
@@ -63,7 +70,8 @@ def stored(network: Network) -> np.ndarray[Any, Any]:
 
 def _loaded(record: np.ndarray[Any, Any]) -> Network:
     """A file without the fine part gets one of zeros, which changes none of its scores."""
-    network = blank(BIG_FINE if record.dtype == _layout(BIG_FINE) else FINE)
+    fine_units = BIG_FINE if record.dtype == _layout(BIG_FINE, False) else FINE
+    network = blank(fine_units, seated=record.dtype == _layout(FINE, True))
     for name in record.dtype.names or ():
         network[name][tuple(map(slice, record[name].shape))] = record[name]
     return network
@@ -101,7 +109,7 @@ def read_folder(folder: Path) -> dict[str, Network]:
 
 @cache
 def shipped(name: str) -> Network:
-    """These are compressed, which keeps them under 2 MB together."""
+    """A network that comes with the package, in which it is stored compressed."""
     with np.load(SHIPPED / f"{name}.npz") as archive:
         return _loaded(archive["network"])
 

@@ -15,11 +15,11 @@ import numpy as np
 from engine.intrinsics import Array
 from engine.jit import inlined, kernel
 from engine.speedfrog.bitboard import count, has, load
-from engine.speedfrog.bots.nnue.network import JUST_MOVED, MOVE, VIEWS, WAITING
+from engine.speedfrog.bots.nnue.network import MOVE, VIEWS
 from engine.speedfrog.bots.nnue.network_file import ROUGH
 from engine.speedfrog.bots.nnue.simd import output_layer
 from engine.speedfrog.bots.search.context import FULL_WEIGHT, Context, count_node
-from engine.speedfrog.bots.search.node import Node, outside_goal
+from engine.speedfrog.bots.search.node import Node, head_of, outside_goal, view_of
 from engine.speedfrog.bots.tip_distance import LENGTH, TO_TIP
 from engine.speedfrog.movegen import MOVE_BITS, MOVE_MASK, PASS, destination_of, list_moves, origin_of
 
@@ -49,8 +49,8 @@ def rate_moves(ctx: Context, net: Any, node: Node, clan: int, retreat: int, out:
         weight = sign * ctx["weights"][viewer]
         if not weight:
             continue
-        rows = VIEWS[ctx["mirrored"], ctx["points"][viewer], ctx["points"][clan]]
-        head = JUST_MOVED if viewer == clan else WAITING
+        rows = VIEWS[view_of(ctx, net, viewer, clan)]
+        head = head_of(ctx, net, viewer, clan)
         before = node["linear"][viewer] + net["head_biases"][head] + (MOVE if viewer == clan else 0)
         for i in range(n):
             left, reached = rows[origin_of(moves[i])], rows[destination_of(moves[i])]
@@ -92,8 +92,8 @@ def _correction(ctx: Context, net: Any, node: Node, clan: int, move: int) -> int
     for viewer in range(ctx["clans"]):
         weight = ctx["weights"][viewer]
         if weight:
-            rows = VIEWS[ctx["mirrored"], ctx["points"][viewer], ctx["points"][clan]]
-            head = JUST_MOVED if viewer == clan else WAITING
+            rows = VIEWS[view_of(ctx, net, viewer, clan)]
+            head = head_of(ctx, net, viewer, clan)
             left, reached = rows[origin_of(move)], rows[destination_of(move)]
             total += weight * output_layer(
                 net["fine_units"], heads, head, node["fine_acc"], viewer, fine, reached, fine, left

@@ -158,7 +158,7 @@ def _back_up(game: Any, ctx: Context, net: Any, node: Node, tree: Array, at: int
     clans, moves, scores = game["clans"], scratch, scratch[game["clans"] :]
     mover = clan_of(tree[at]["candidate"])
     for clan in range(clans):
-        moves[clan] = moves_needed(net, node, clan, mover) if ctx["weights"][clan] else 0
+        moves[clan] = moves_needed(ctx, net, node, clan, mover) if ctx["weights"][clan] else 0
     for clan in range(clans):
         scores[clan] = 0
         for other in range(clans):

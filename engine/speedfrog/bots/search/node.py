@@ -7,7 +7,7 @@ import numpy as np
 from engine.intrinsics import Word, scramble, without_lowest
 from engine.jit import inlined, kernel
 from engine.speedfrog.bitboard import Pads, load, lowest_spot, save
-from engine.speedfrog.bots.nnue.network import JUST_MOVED, MOVE, NO_ROW, VIEWS, WAITING
+from engine.speedfrog.bots.nnue.network import MOVE, NO_ROW, VIEWS, WAITING
 from engine.speedfrog.bots.nnue.network_file import BIG_FINE, ROUGH
 from engine.speedfrog.bots.nnue.simd import accumulate, output_layer
 from engine.speedfrog.bots.search.context import NOBODY, Context
@@ -29,6 +29,19 @@ NODE = np.dtype(
 )
 
 
+@inlined
+def view_of(ctx: Context, net: Any, viewer: int, clan: int) -> tuple[int, int, int, int]:
+    """Where `VIEWS` has the network's rows for the frogs of `clan`, as `viewer` sees them."""
+    return net["seated"], ctx["mirrored"], ctx["points"][viewer], ctx["points"][clan]
+
+
+@inlined
+def head_of(ctx: Context, net: Any, viewer: int, mover: int) -> int:
+    """The output head that rates `viewer` after a move by `mover`."""
+    seats_after = viewer - mover + ctx["clans"] * (viewer < mover)
+    return int(seats_after if net["seated"] else min(seats_after, WAITING))
+
+
 @kernel
 def refresh(ctx: Context, net: Any, node: Node) -> None:
     """Compute each evaluated clan's accumulators from scratch."""
@@ -40,7 +53,7 @@ def refresh(ctx: Context, net: Any, node: Node) -> None:
         accumulate(ROUGH, node["rough_acc"], viewer, hidden, bias, hidden, NO_ROW, hidden, NO_ROW)
         accumulate(net["fine_units"], node["fine_acc"], viewer, fine, bias, fine, NO_ROW, fine, NO_ROW)
         for clan in range(ctx["clans"]):
-            rows = VIEWS[ctx["mirrored"], ctx["points"][viewer], ctx["points"][clan]]
+            rows = VIEWS[view_of(ctx, net, viewer, clan)]
             for index in range(4):
                 rest = node["frogs"][clan, index]
                 while rest:
@@ -57,7 +70,7 @@ def make_move(ctx: Context, net: Any, node: Node, child: Node, clan: int, move: 
     for viewer in range(ctx["clans"]):
         save(child["frogs"], viewer, load(node["frogs"], viewer))
         if ctx["weights"][viewer]:
-            rows = VIEWS[ctx["mirrored"], ctx["points"][viewer], ctx["points"][clan]]
+            rows = VIEWS[view_of(ctx, net, viewer, clan)]
             left, reached = rows[origin_of(move)], rows[destination_of(move)]
             child["linear"][viewer] = node["linear"][viewer] + net["linear"][reached] - net["linear"][left]
             _update_accumulators(net, node, child, viewer, reached, left)
@@ -100,9 +113,9 @@ def outside_goal(ctx: Context, node: Node, clan: int) -> Pads:
 
 
 @inlined
-def moves_needed(net: Any, node: Node, clan: int, mover: int) -> int:
+def moves_needed(ctx: Context, net: Any, node: Node, clan: int, mover: int) -> int:
     """The moves that an evaluated clan needs in all, in a position that `mover` has brought about."""
-    head, hidden, fine = JUST_MOVED if clan == mover else WAITING, net["hidden"], net["fine"]
+    head, hidden, fine = head_of(ctx, net, clan, mover), net["hidden"], net["fine"]
     score = output_layer(ROUGH, net["heads"], head, node["rough_acc"], clan, hidden, NO_ROW, hidden, NO_ROW)
     score += output_layer(
         net["fine_units"], net["fine_heads"], head, node["fine_acc"], clan, fine, NO_ROW, fine, NO_ROW

@@ -24,8 +24,11 @@ RACE_HORIZON = 100  # moves: in effect no limit, as even `greedy` gets home alon
 DASH_HORIZON = 5  # short, since the rival does not really stand still
 _WIDENING = 4  # so all the narrower beams together cost a third of the last
 
-# Two layers take turns. `first_moves` holds the move that each position's line began with.
-BEAM = np.dtype([("heap", np.int64, MAX_WIDTH + 1), ("first_moves", np.int64, (2, MAX_WIDTH))])
+# Two layers take turns. `first_moves` holds the move that each position's line began with. `length` is the
+# number of moves in the shortest way home that the last race found, or 0 if it found none.
+BEAM = np.dtype(
+    [("heap", np.int64, MAX_WIDTH + 1), ("first_moves", np.int64, (2, MAX_WIDTH)), ("length", np.int64)]
+)
 BEAM_NODES = 1 + 2 * MAX_WIDTH
 
 
@@ -35,13 +38,13 @@ def race(ctx: Context, net: Any, nodes: Array, beam: Any, candidates: Array, cla
 
     Ever wider beams look for it, and after a way home, only for a shorter one. No budget gives `NO_MOVE`.
     """
-    choice, width, found = NO_MOVE, 2, False
+    choice, width, beam["length"] = NO_MOVE, 2, 0
     horizon = min(horizon, ctx["max_nodes"] // width)  # so that the first beam gets to its end
     while width <= MAX_WIDTH and horizon > 0 and ctx["nodes"] + width <= ctx["max_nodes"]:
         length, move = _beam_search(ctx, net, nodes, beam, candidates, clan, horizon, width)
         if length:
-            choice, horizon, found = move, length - 1, True
-        elif move != NO_MOVE and not found:
+            choice, horizon, beam["length"] = move, length - 1, length
+        elif move != NO_MOVE and not beam["length"]:
             choice = move
         width *= _WIDENING
     return choice

@@ -75,8 +75,8 @@ def _is_past(point: int, own: Pads, theirs: Pads) -> bool:
 
 
 @kernel
-def is_close(state: State, net: Any, root: Node) -> bool:
+def is_close(state: State, ctx: Context, net: Any, root: Node) -> bool:
     """Whether neither of two clans leads by much, at a root that is set up for this network."""
     clan = int(np.int64(state[0]["to_move"]))
-    lead = moves_needed(net, root, 1 - clan, 1 - clan) - moves_needed(net, root, clan, 1 - clan) + MOVE // 2
-    return abs(lead) < _CLEAR_LEAD
+    lead = moves_needed(ctx, net, root, 1 - clan, 1 - clan) - moves_needed(ctx, net, root, clan, 1 - clan)
+    return abs(lead + MOVE // 2) < _CLEAR_LEAD

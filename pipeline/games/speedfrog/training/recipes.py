@@ -37,6 +37,8 @@ class TrainingRecipe:
     dash: bool = False
     fine_units: int = FINE
     exploration: Exploration = BROAD
+    seated: bool = False  # for the number of clans at the first table
+    epochs: int = 4  # how many times each generation is studied
 
     def generations(self, effort: float) -> list[Generation]:
         """`effort` scales the number of games, by adding or dropping whole generations as far as it can."""
@@ -51,6 +53,13 @@ class TrainingRecipe:
 
 def _six(clans: int, goal: str = "point", jumps: str = "chain") -> Rules:
     return Rules(clans, frogs=6, goal=goal, jumps=jumps)
+
+
+def _seated(clans: int, generations: int, td_lambda: float) -> TrainingRecipe:
+    """New games cost less than studying them, so each is studied only once."""
+    stage = Stage(generations, 1600, 1, 0.0003, 0.000005)
+    loss = Loss(shared_weight=0.1, td_lambda=td_lambda)
+    return TrainingRecipe((Rules(clans),), (stage,), loss, "crowd", exploration=NARROW, seated=True, epochs=1)
 
 
 _LANDING = Rules(goal_lock="landing")
@@ -92,6 +101,9 @@ RECIPES = {
         Loss(shared_weight=0.15),
         parent="duel",
     ),
+    "crowd3": _seated(3, 200, 0.7),
+    "crowd4": _seated(4, 170, 0.75),
+    "crowd6": _seated(6, 100, 0.8),
     "quick": TrainingRecipe(
         (_six(2), _six(2), _six(2), _six(2, "tip"), _six(2, "tip"), _six(3), _six(4, "tip"), _six(6)),
         (Stage(100, 3200, 1, 0.003, 0.001), Stage(60, 2400, 12, 0.001, 0.00001)),

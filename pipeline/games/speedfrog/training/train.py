@@ -1,23 +1,26 @@
 """Training a network: generation after generation of self-play and study, and then a test."""
 
-from collections import deque
+import logging
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
+from time import monotonic
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from engine import __version__
 from engine.game import BotSpec, Budget
 from engine.rng import derive
 from engine.speedfrog.bots.learn.learner import Learner
 from engine.speedfrog.bots.learn.selfplay import SelfPlayGames, self_play
 from engine.speedfrog.bots.levels import make_bot
 from engine.speedfrog.bots.nnue import network_file
-from engine.speedfrog.bots.nnue.network import untrained
+from engine.speedfrog.bots.nnue.network import seated_for, untrained
 from engine.speedfrog.bots.nnue.network_file import Network, digest, stored, to_bytes
 from engine.speedfrog.game import Speedfrog
 from engine.speedfrog.rules import Rules
+from pipeline.games.speedfrog.training.checkpoint import Checkpoint, read_checkpoint, write_checkpoint
 from pipeline.games.speedfrog.training.recipes import RECIPES, Generation
 from pipeline.games.speedfrog.training.stored import read_games, write_games
 from pipeline.rating.sequential import Judgement, Test
@@ -31,9 +34,11 @@ from pipeline.tournament.plan import Plan
 from pipeline.tournament.schedule import Schedule
 
 _GAMES_A_TASK = 400
-_REMEMBERED = 4  # generations: each is studied this many times
+CHECKPOINT_SECONDS = 30
 _TEST, _MOST_PAIRS = Test(elo0=0, elo1=20), 2_000
 _STRONG, _UNTRAINED = (make_bot(BotSpec(level, Budget(nodes=300))) for level in ("strong", "untrained"))
+
+log = logging.getLogger(__name__)
 
 
 class Result(NamedTuple):
@@ -57,7 +62,11 @@ class Training:
     def run(self, name: str) -> Result:
         """Train a network. Keep it if it beats the one in the folder, or else the untrained evaluation."""
         plan = RECIPES[name].generations(self.effort)
-        old, new = self._kept(name), self._learn(name, plan)
+        result = self._keep_if_better(name, self._kept(name), self._learn(name, plan), plan)
+        self._checkpoint(name).unlink()
+        return result
+
+    def _keep_if_better(self, name: str, old: Network | None, new: Network, plan: list[Generation]) -> Result:
         games = len(RECIPES[name].tables) * sum(generation.games for generation in plan)
         result = Result(name, games, digest(to_bytes(new)), "unchanged", None)
         if old is not None and to_bytes(old) == to_bytes(new):
@@ -69,33 +78,50 @@ class Training:
         return result._replace(outcome="kept", judgement=judgement)
 
     def _learn(self, name: str, plan: list[Generation]) -> Network:
+        recipe, first = RECIPES[name], self._first_network(name)
+        # Compile here and now, or each worker would do it for itself.
+        self_play(recipe.tables[0], first, nodes=1, dash=False, games=1, seed=0)
+        learner = Learner(first, derive(self.seed, "study", name), recipe.loss, recipe.fine_units)
+        training = derive(self.seed, __version__, recipe, plan, digest(to_bytes(first)))
+        file, studied, players = self._checkpoint(name), 0, {0: first}
+        if checkpoint := read_checkpoint(file, training):
+            studied, learner.state, players = checkpoint
+            log.info("Training of %s goes on after generation %d of %d.", name, studied, len(plan))
+        network, saved = learner.network if checkpoint else first, monotonic()
+        with progress(f"Training {name}", len(plan) - studied) as advance, ThreadPoolExecutor(1) as desk:
+            recent = {n: self._games(name, n, plan[n], player) for n, player in players.items()}
+            for number, generation in enumerate(plan[studied:], start=studied + 1):
+                batches = [games for each in recent.values() for games in each]
+                study = desk.submit(learner.train_epoch, batches, generation.rate)
+                # So that no core waits, the next generation is played meanwhile, with the network as it was.
+                if number < len(plan):
+                    players[number] = network
+                    recent[number] = self._games(name, number, plan[number], network)
+                if (oldest := number - recipe.epochs) >= 0:
+                    del players[oldest], recent[oldest]
+                advance(1, f"off by {study.result():.3f} moves")
+                network = learner.network
+                if monotonic() - saved >= CHECKPOINT_SECONDS or number == len(plan):
+                    write_checkpoint(file, training, Checkpoint(number, learner.state, players))
+                    saved = monotonic()
+        return network
+
+    def _first_network(self, name: str) -> Network:
         recipe = RECIPES[name]
         network = self._kept(recipe.parent) if recipe.parent else None
         if network is None:
             network = untrained(recipe.tables[0])
-        # Compile here and now, or each worker would do it for itself.
-        self_play(recipe.tables[0], network, nodes=1, dash=False, games=1, seed=0)
-        learner = Learner(network, derive(self.seed, "study", name), recipe.loss, recipe.fine_units)
-        recent: deque[list[SelfPlayGames]] = deque(maxlen=_REMEMBERED)
-        with progress(f"Training {name}", len(plan)) as advance, ThreadPoolExecutor(1) as desk:
-            recent.append(self._games(name, 0, plan[0], network))
-            for number, generation in enumerate(plan, start=1):
-                study = desk.submit(
-                    learner.train_epoch, [games for each in recent for games in each], generation.rate
-                )
-                # So that no core waits, the next generation is played meanwhile, with the network as it was.
-                if number < len(plan):
-                    recent.append(self._games(name, number, plan[number], network))
-                advance(1, f"off by {study.result():.3f} moves")
-                network = learner.network
-        return network
+        return seated_for(recipe.tables[0].clans, network) if recipe.seated else network
+
+    def _checkpoint(self, name: str) -> Path:
+        return self.folder / f"{name}.checkpoint"
 
     def _games(self, name: str, number: int, generation: Generation, network: Network) -> list[SelfPlayGames]:
         """A generation's games. Their file is named after all that decides them, so a rerun finds them."""
         tables, weights = RECIPES[name].tables, to_bytes(network)
         nodes, games, _ = generation
         seed = derive(self.seed, "self-play", name, number)
-        mark = derive(seed, _STRONG.version, digest(weights), nodes, games, tables)
+        mark = derive(seed, __version__, digest(weights), nodes, games, tables)
         file = self.writer.folder / SELF_PLAY.name / f"{name}-{number:04}-{mark:016x}.parquet"
         if not file.exists():
             tasks = [

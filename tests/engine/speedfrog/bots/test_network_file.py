@@ -6,8 +6,9 @@ import pytest
 from engine.errors import BadInput
 from engine.game import BotSpec, Budget
 from engine.speedfrog.bots.levels import make_bot
-from engine.speedfrog.bots.nnue.network_file import read, shipped, stored
+from engine.speedfrog.bots.nnue.network_file import NAMES, blank, read, shipped, stored
 from engine.speedfrog.bots.play import choose, play_on
+from engine.speedfrog.game import Speedfrog
 from engine.speedfrog.match import Match
 from engine.speedfrog.position import Position
 from engine.speedfrog.rules import Rules
@@ -32,7 +33,7 @@ def file_of(name):
 
 def test_a_network_without_a_fine_part_opens_whole_and_plays():
     whole, network = np.load(ROUGH_ONLY / "quick.npy"), read(ROUGH_ONLY / "quick.npy")
-    assert all((network[name] == whole[name]).all() for name in whole.dtype.names)
+    assert all((stored(network)[name] == whole[name]).all() for name in whole.dtype.names)
     assert not network["fine_heads"].any()
     match = Match(Position.start(Rules(frogs=6)))
     play_on(match, [make_bot(BotSpec("medium")), strong(ROUGH_ONLY)], 1)
@@ -64,6 +65,38 @@ def test_the_identity_goes_by_the_weights_and_not_by_their_folder(tmp_path):
     assert strong(tmp_path).identity == usual.identity
     (tmp_path / "quick.npy").write_bytes(file_of("duel"))
     assert strong(tmp_path).identity != usual.identity
+
+
+@pytest.mark.parametrize(
+    ("rules", "used"),
+    [
+        (Rules(), {"duel", "big", "sprint"}),
+        (Rules(3), {"crowd", "crowd3"}),  # a user's own `crowd` plays in place of a shipped `crowd3`
+        (Rules(4, pairs=True), {"crowd"}),
+        (Rules(3, frogs=6), {"quick"}),
+        (Rules(frogs=6, jumps="single"), {"single"}),
+    ],
+    ids=str,
+)
+def test_in_a_pool_the_identity_changes_with_just_the_networks_that_change_the_play(rules, used):
+    usual = make_bot(BotSpec("strong", Budget(nodes=1)), rules)
+    others = {name: usual.using({name: blank()}) for name in NAMES}
+
+    def moves(bot):
+        play_on(match := Match(Position.start(rules)), [bot] * rules.clans, 0)
+        return match.moves
+
+    assert {name for name in NAMES if others[name].identity != usual.identity} == used
+    assert all(moves(others[name]) == moves(usual) for name in set(NAMES) - used)
+
+
+def test_bots_that_play_as_in_release_1_1_keep_its_identities():
+    duels = Rules(), Rules(frogs=6), Rules(jumps="single")
+    for rules in *duels, Rules(3), Rules(4, pairs=True):
+        level3, level10, strong = (Speedfrog(rules).bot(BotSpec(n)) for n in ("level3", "level10", "strong"))
+        assert level3.identity == "level3@1:nodes=1,weights=4db76cf0"
+        assert level10.identity == "strong@3:nodes=50000,weights=4db76cf0"
+        assert (strong.identity == level10.identity) == (rules in duels or rules.pairs)
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ def test_identities_hold_what_changes_play():
     assert bot("medium", 5).identity == "medium@2:nodes=5"
     assert "weights=" in bot("strong").identity and "weights=" not in bot("untrained").identity
     assert pickle.loads(pickle.dumps(bot("strong"))).identity == bot("strong").identity
-    assert sum(file.stat().st_size for file in SHIPPED.iterdir()) < 2_000_000
+    assert sum(file.stat().st_size for file in SHIPPED.iterdir()) < 3_000_000
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The compiled evaluation and searches against plain versions."""
 
+from itertools import product
 from random import Random
 
 import numpy as np
@@ -33,8 +34,11 @@ def needed(net, rules, clans, viewer, mover, fine=True):
     rows, point = [network.bias_row(rules)], rules.point_of(viewer)
     for clan, pads in enumerate(clans):
         plane = 0 if clan == viewer else 1 if (rules.point_of(clan) - point) % 6 == 3 else 2
-        rows += [121 * plane + TURNED[point][pad] for pad in pads]
-    head = int(viewer != mover)
+        first = 121 * plane
+        if net["seated"]:
+            first = {2: 366, 4: 487, 5: 608}.get((rules.point_of(clan) - point) % 6, first)
+        rows += [first + TURNED[point][pad] for pad in pads]
+    head = (viewer - mover) % rules.clans if net["seated"] else int(viewer != mover)
     total = net["linear"][rows].sum() + net["head_biases"][head]
     for weights, heads in [("hidden", "heads"), ("fine", "fine_heads")][: 1 + fine]:
         total += np.clip(net[weights][rows].sum(axis=0), 0, 256) ** 2 @ net[heads][head] >> 14
@@ -75,7 +79,7 @@ def minimax(net, rules, weights, clans, made, movers, plies):
 def begun(position, margin=1 << 30, nodes=UNLIMITED, name=None):
     """A search without reductions, which by default rates every move finely."""
     searcher, state = Searcher(), Match(position).state
-    net = network_file.shipped(name or network.family_of(position.rules))[0]
+    net = network_file.shipped(name or make_bot(BotSpec("strong")).networks(position.rules).search)[0]
     searcher.context["bias_row"] = network.bias_row(position.rules)
     searcher.context["reductions"], searcher.context["fine_margin"] = 0, margin
     start_search(state, searcher.context, searcher.nodes[0], nodes, UNLIMITED, 0)
@@ -84,7 +88,8 @@ def begun(position, margin=1 << 30, nodes=UNLIMITED, name=None):
 
 def test_ratings_are_the_plain_network():
     random = Random(1)
-    for rules, name in [*((rules, None) for rules in random.sample(RULE_SETS, 12)), (Rules(), "big")]:
+    tables = [*random.sample(RULE_SETS, 12), Rules(3), Rules(4), Rules(6)]
+    for rules, name in [*((rules, None) for rules in tables), (Rules(), "big")]:
         position = scattered(rules, random, 0.2)
         (searcher, net, _), clan = begun(position, name=name), position.to_move
         n = rate_moves(searcher.context, net, searcher.nodes[0], clan, ANY_RETREAT, searcher.candidates)
@@ -95,6 +100,16 @@ def test_ratings_are_the_plain_network():
         assert [c for c in range(6) if weights[c] < 0] == list(
             range(clan % rules.sides, rules.clans, rules.sides)
         )
+
+
+@pytest.mark.parametrize("clans", [3, 4, 6])
+def test_a_seated_network_starts_with_the_ratings_of_its_parent(clans):
+    rules, parent = Rules(clans), network_file.shipped("crowd")
+    seated = network_file.from_bytes(network_file.to_bytes(network.seated_for(clans, parent)))
+    pads = scattered(rules, Random(clans), 0.2).clans
+    assert seated["seated"] and not parent["seated"]
+    for viewer, mover in product(range(clans), repeat=2):
+        assert needed(seated[0], rules, pads, viewer, mover) == needed(parent[0], rules, pads, viewer, mover)
 
 
 def test_only_the_roughly_best_moves_are_rated_finely():
@@ -137,7 +152,7 @@ def test_a_search_in_a_race_reads_nothing_that_an_earlier_one_left():
     assert is_race(Match(race).state) and len(moves) == 1
 
 
-@pytest.mark.parametrize("rules", [Rules(), Rules(3, 6), Rules(4, pairs=True), Rules(6)], ids=str)
+@pytest.mark.parametrize("rules", [Rules(), Rules(3), Rules(3, 6), Rules(4, pairs=True), Rules(6)], ids=str)
 def test_the_tree_holds_legal_lines_in_turn_order_and_their_plain_scores(rules):
     match = Match(Position.start(rules, starter=1))
     while match.round < 8:

@@ -9,8 +9,10 @@ from zlib import crc32
 import pytest
 
 from engine.api import Match, Position, Rules, bot, choose
+from engine.game import BotSpec
 from engine.speedfrog.bots.levels import BOTS
 from engine.speedfrog.bots.play import nodes_searched, play_on
+from engine.speedfrog.game import Speedfrog
 
 # On each side of the warning, and near the limit.
 LATE_ROUNDS = 139, 140, 155, 156, 159, 160
@@ -43,7 +45,7 @@ def moves(player, positions, rounds=(1,)):
 
 
 def at_its_own_budget(name):
-    yield bot(name).identity
+    yield Speedfrog(Rules()).bot(BotSpec(name)).identity
     yield from moves(bot(name), [middle_game(Rules(), 20), middle_game(Rules(3), 31)])
 
 
@@ -57,7 +59,7 @@ SIX_FROGS = Rules(frogs=6), Rules(frogs=6, goal="tip"), Rules(3, 6)
 ALL_KINDS = Rules(), Rules(3), PAIRS, Rules(6), SINGLE, LANDING, *SIX_FROGS
 
 PLAY = {
-    **{name: lambda name=name: at_its_own_budget(name) for name in BOTS if name != "level10"},
+    **{name: lambda name=name: at_its_own_budget(name) for name in BOTS},
     "random games": lambda: games(["random"], None, *ALL_KINDS),
     "greedy games": lambda: games(["greedy"], None, Rules(1), *ALL_KINDS, seeds=3),
     "easy games": lambda: games(["easy"], None, *ALL_KINDS),
@@ -68,7 +70,8 @@ PLAY = {
     "six frogs": lambda: games(["strong"], 200, *SIX_FROGS),
     "single jumps": lambda: games(["strong"], 100, SINGLE, Rules(3, 6, jumps="single")),
     "tree search, two clans": lambda: games(["mcts"], 500, Rules()),
-    "tree search, more clans": lambda: games(["strong"], 200, Rules(3), Rules(4), Rules(6)),
+    "seated networks": lambda: games(["strong"], 200, Rules(3), Rules(4), Rules(6)),
+    "tree search, more clans": lambda: games(["level10"], 200, Rules(3), Rules(4), Rules(6)),
     "tree search, pairs": lambda: games(["strong"], 200, PAIRS),
     "race": lambda: games(["strong"], 600, Rules(1), Rules(1, 6), Rules(1, jumps="single")),
     "race, widest beam": lambda: moves(bot("strong"), [middle_game(Rules(1), 45)]),
@@ -90,7 +93,7 @@ SIGNATURES = {
     "easy": "9d9308dc",
     "medium": "3081a127",
     "untrained": "1fcec2b9",
-    "mcts": "ac6f79ca",
+    "mcts": "a8e20578",
     "strong": "e59cb9f1",
     "level1": "058a600e",
     "level2": "818ff5de",
@@ -101,6 +104,7 @@ SIGNATURES = {
     "level7": "32222ca4",
     "level8": "a068a307",
     "level9": "cd388187",
+    "level10": "e59cb9f1",
     "random games": "a6f22c50",
     "greedy games": "0f8a93f6",
     "easy games": "f34c370f",
@@ -112,6 +116,7 @@ SIGNATURES = {
     "single jumps": "8b7772ed",
     "tree search, two clans": "6b9fd3c4",
     "tree search, more clans": "039fa265",
+    "seated networks": "7ce3e26f",
     "tree search, pairs": "442a7f38",
     "race": "afb28ce8",
     "race, widest beam": "d1362a1f",
@@ -123,7 +128,7 @@ SIGNATURES = {
     "missing frogs": "95cfabe8",
     "late rounds": "00635ed5",
     "late rounds, single jumps": "ba1582de",
-    "late rounds, three clans": "966afa72",
+    "late rounds, three clans": "826bf2d6",
     "late round of a race": "3ce29cb3",
 }
 

@@ -1,3 +1,5 @@
+import shutil
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -9,8 +11,12 @@ from engine.speedfrog.bots.learn.selfplay import self_play
 from engine.speedfrog.bots.nnue import network, network_file
 from engine.speedfrog.bots.nnue.network_file import NAMES, SHIPPED, digest, to_bytes
 from engine.speedfrog.rules import Rules
-from pipeline.games.speedfrog.training.recipes import RECIPES
+from pipeline.errors import RunFailed
+from pipeline.games.speedfrog.training import train
+from pipeline.games.speedfrog.training.recipes import RECIPES, Generation
 from pipeline.games.speedfrog.training.stored import read_games, write_games
+from pipeline.runtime.executor import Executor
+from pipeline.store.store import Store
 from tests.helpers import oracle
 
 TINY = ["train", "--network", "quick", "--effort", "0.002", "--json"]
@@ -21,13 +27,14 @@ PINNED = {
     "big": ("4691a8fc", "0a33322b", "7f773a3b"),
     "sprint": ("e87e1f76", "03535bf9", "e026eb5d"),
     "crowd": ("9a5425c9", "edcb89c6", "a419957d"),
+    "crowd3": ("fbb936d6", "e5782093", "02d5ab02"),
     "quick": ("bd5603ad", "094beaac", "87c187df"),
     "single": ("d122528d", "24c1f788", "d2685d7a"),
 }
 
 
 def test_every_shipped_network_has_a_recipe():
-    assert {file.stem for file in SHIPPED.iterdir()} == set(RECIPES) == set(NAMES)
+    assert {file.stem for file in SHIPPED.iterdir()} == set(PINNED) and set(RECIPES) == set(NAMES)
 
 
 def test_stored_games_are_legal_and_played_to_the_end(tmp_path):
@@ -46,7 +53,7 @@ def test_stored_games_are_legal_and_played_to_the_end(tmp_path):
     assert all_home >= 8  # a game may be blocked
 
 
-@pytest.mark.parametrize("name", RECIPES)
+@pytest.mark.parametrize("name", PINNED)
 def test_each_recipe_is_the_one_that_made_the_shipped_weights(name):
     recipe = RECIPES[name]
     plan = (
@@ -54,6 +61,7 @@ def test_each_recipe_is_the_one_that_made_the_shipped_weights(name):
         [tuple(each) for each in recipe.generations(1)],
     )
     net = network_file.shipped(recipe.parent) if recipe.parent else network.untrained(recipe.tables[0])
+    net = network.seated_for(recipe.tables[0].clans, net) if recipe.seated else net
     learner = Learner(net, 0, recipe.loss, recipe.fine_units)
     for nodes, _, rate in recipe.generations(0.001):  # one for each stage
         tables = enumerate(recipe.tables)
@@ -78,12 +86,45 @@ def test_playing_and_learning_give_the_same_weights_on_every_machine():
 def test_training_repeats_and_drops_what_loses(speedfrog, tmp_path):
     kept = tmp_path / "data/weights/quick.npy"
     (first,) = speedfrog(*TINY, "--ray", "off", code=1).rows  # too short to beat the untrained evaluation
-    assert (first["outcome"], first["verdict"]) == ("dropped", "H0") and not kept.exists()
+    assert (first["outcome"], first["verdict"]) == ("dropped", "H0") and not any(kept.parent.iterdir())
     assert first["weights"] == "e36e990e"  # pins the command's own part: its seeds and its order of work
     assert len(pd.read_parquet(tmp_path / "data/self_play")) == first["games"]
 
     (again,) = speedfrog(*TINY, "--workers", 2, "--data", "other", code=1).rows
     assert again == first
+
+
+@pytest.mark.parametrize("name", ["quick", "crowd3"])  # they keep four generations, and one
+def test_a_stopped_training_goes_on_from_its_checkpoint_to_the_same_weights(
+    tmp_path, monkeypatch, caplog, name
+):
+    plan, study, epochs = [Generation(1, 16, 0.001)] * 7, Learner.train_epoch, []
+
+    def learn(seed="", stop_at=None):
+        def counted(*args):
+            if len(epochs) == stop_at:
+                raise RunFailed("stopped")
+            epochs.append(None)
+            return study(*args)
+
+        epochs.clear()
+        monkeypatch.setattr(Learner, "train_epoch", counted)
+        with Store(tmp_path / "data").writing("train") as writer, Executor("off", 1) as executor:
+            return to_bytes(train.Training(writer, executor, tmp_path, seed, 1)._learn(name, plan)), len(
+                epochs
+            )
+
+    monkeypatch.setattr(train, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setitem(RECIPES, name, replace(RECIPES[name], tables=RECIPES[name].tables[:1]))
+    whole, _ = learn()
+    assert learn() == (whole, 0)
+    (file := tmp_path / f"{name}.checkpoint").write_bytes(file.read_bytes()[:-1000])
+    with pytest.raises(RunFailed):
+        learn(stop_at=5)
+    assert "is damaged" in caplog.text
+    shutil.rmtree(tmp_path / "data/self_play")
+    assert learn() == (whole, 2)
+    assert learn("another seed")[1] == 7 and "other settings" in caplog.text
 
 
 def test_a_winner_is_kept_and_can_be_played(speedfrog, tmp_path):
