@@ -192,10 +192,11 @@ class Site:
 
         from pipeline.service.app import create_app
         from pipeline.service.context import Service
+        from pipeline.service.interruptions import InterruptingProtocol
 
         self.service = Service(self.settings, KEY, lambda: time.time() + self._ahead)
         config = uvicorn.Config(
-            create_app(self.service), log_config=None, loop="asyncio", timeout_graceful_shutdown=0.1
+            create_app(self.service), log_config=None, loop="asyncio", http=InterruptingProtocol
         )
         self._server, listener = uvicorn.Server(config), socket.create_server(("127.0.0.1", self._port))
         self._port = listener.getsockname()[1]

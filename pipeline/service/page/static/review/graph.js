@@ -1,36 +1,33 @@
-// The graph of a game's winning chances, with a line for each clan and a mark at each turning point.
+// The graph of a game's winning chances, with a line for each side and a mark at each turning point.
 
 import { h, s } from "../parts/dom.js";
 import { t } from "../texts/texts.js";
 
-/** @typedef {{ clan: number, chance: number, verdict: string | null }} Judged The mover's chance after a move. */
+/**
+ * @typedef {object} Judged A move.
+ * @property {number} clan The mover.
+ * @property {number[]} chances Each clan's, after the move.
+ * @property {string | null} verdict
+ */
 
 const [WIDTH, HEIGHT, EDGE] = [360, 110, 7];
 
 /**
  * It gives its element, and the function that marks the move on the board.
- * @type {(moves: Judged[], clans: number, onChoose: (number: number) => void) => [HTMLElement, (number: number) => void]}
+ * @type {(moves: Judged[], sides: number, onChoose: (number: number) => void) => [HTMLElement, (number: number) => void]}
  */
-export function chancesGraph(moves, clans, onChoose) {
+export function chancesGraph(moves, sides, onChoose) {
   const x = (/** @type {number} */ number) => EDGE + ((WIDTH - 2 * EDGE) * number) / Math.max(1, moves.length - 1);
   const y = (/** @type {number} */ chance) => HEIGHT - EDGE - (HEIGHT - 2 * EDGE) * chance;
 
-  /** Between two clans, each move gives the chances of both, so the player's line says it all. */
-  const pointsOf = (/** @type {number} */ own) =>
-    moves.flatMap(({ clan, chance }, n) =>
-      clan === own || clans === 2 ? [[x(n), y(clan === own ? chance : 1 - chance)]] : [],
-    );
-  const drawn = clans === 2 ? [0] : Array.from({ length: clans }, (_, n) => clans - 1 - n);
+  const pointsOf = (/** @type {number} */ clan) => moves.map(({ chances }, n) => [x(n), y(chances[clan])]);
+  // Between two sides, one line says it all. The player's is drawn last, above the others.
+  const drawn = sides === 2 ? [0] : Array.from({ length: sides }, (_, n) => sides - 1 - n);
   const [own, floor] = [pointsOf(0), y(0)];
-  const marks = moves.map(
-    ({ clan, chance, verdict }, n) =>
-      verdict &&
-      s(`circle.verdict.${verdict}`, {
-        cx: x(n),
-        cy: y(clan && clans === 2 ? 1 - chance : chance),
-        r: clan ? 2.5 : 4.5,
-      }),
-  );
+  const marks = moves.map(({ clan, chances, verdict }, n) => {
+    const place = { cx: x(n), cy: y(chances[sides === 2 ? 0 : clan]), r: clan ? 2.5 : 4.5 };
+    return verdict && s(`circle.verdict.${verdict}`, place);
+  });
   const cursor = s("path.cursor");
 
   /** @param {MouseEvent} event */
@@ -43,7 +40,7 @@ export function chancesGraph(moves, clans, onChoose) {
     "svg",
     { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": t("analysis.graph"), onclick },
     [0, 0.5, 1].map((chance) => s("path.level", { d: `M0 ${y(chance)}H${WIDTH}` })),
-    own.length > 0 && s("path.area.clan-0", { d: `M${own[0][0]} ${floor}L${own.join("L")}V${floor}Z` }),
+    s("path.area.clan-0", { d: `M${own[0][0]} ${floor}L${own.join("L")}V${floor}Z` }),
     drawn.map((clan) => s(`polyline.clan-${clan}`, { points: pointsOf(clan).join(" ") })),
     [0.5, 1].map((chance) => s("text", { x: 3, y: y(chance) + 10 }, `${chance * 100}%`)),
     cursor,

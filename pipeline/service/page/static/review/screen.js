@@ -4,16 +4,14 @@ import { go } from "../parts/address.js";
 import { fill, h } from "../parts/dom.js";
 import { playLayout } from "../parts/layout.js";
 import { frogPicture, reveal } from "../parts/widgets.js";
-import { after } from "../pond/geometry.js";
 import { Pond } from "../pond/pond.js";
 import { replay } from "../pond/replay.js";
 import { gameRoutes, getBoard, roomRoutes } from "../service/routes.js";
-import { clanOf, companyText, frogsOf, seatName, seatsOf, sideOf } from "../solo/clans.js";
+import { clanOf, companyText, seatName, seatsOf, sideOf } from "../solo/clans.js";
 import { named, t } from "../texts/texts.js";
 import { chancesGraph } from "./graph.js";
 
-/** @import { GameReview, GameView, RoomView } from "speedfrog/api" */
-/** @typedef {GameReview["moves"][number]} Reviewed */
+/** @import { GameReviewMove, GameView, RoomView } from "speedfrog/api" */
 
 const TURNING_POINTS = 8;
 
@@ -24,14 +22,17 @@ export async function reviewScreen(main, { game: gameId, room: roomId }) {
   const routes = roomId ? roomRoutes(roomId) : gameRoutes(gameId);
   const close = () => go(roomId ? "room" : "game", { id: roomId ?? gameId });
   fill(main, h("p.loading", t("analysis.working")));
-  const [board, game, { moves }] = await Promise.all([getBoard(), routes.get(), routes.review()]);
+  const [board, game, { start, moves }] = await Promise.all([getBoard(), routes.get(), routes.review()]);
   if (!moves.length) return close();
 
-  const undone = moves.map(({ move }) => move.toReversed()).reverse();
-  const start = frogsOf(game).map((/** @type {number[]} */ frogs) => after(frogs, undone));
   const [pond, tools] = [new Pond(board, sideOf(game)), h("section.tools")];
-  const judged = moves.map(({ seat, chance, verdict }) => ({ clan: clanOf(game, seat), chance, verdict }));
-  const [graph, markMove] = chancesGraph(judged, seatsOf(game).length, (number) => step(number));
+  const [seats, sides] = [seatsOf(game), seatsOf(game).length / ("pairs" in game.rules && game.rules.pairs ? 2 : 1)];
+  const judged = moves.map(({ seat, chances, verdict }) => ({
+    clan: clanOf(game, seat),
+    chances: seats.map((one) => chances[one]),
+    verdict,
+  }));
+  const [graph, markMove] = chancesGraph(judged, sides, (number) => step(number));
   const points = turningPoints(moves, game.seat);
 
   /** @param {number} number */
@@ -61,12 +62,12 @@ export async function reviewScreen(main, { game: gameId, room: roomId }) {
   );
   const first = points.find((number) => moves[number].seat === game.seat) ?? points[0] ?? 0;
   const steps = moves.map((move) => stepOf(game, move));
-  const step = replay(tools, pond, start, { title: t("review"), steps, playing: false, close, onStep, first });
+  const step = replay(tools, pond, seats.map((seat) => start[seat]), { title: t("review"), steps, playing: false, close, onStep, first });
 }
 
 /**
  * The numbers of the moves that threw most away, in the order of play. The player's own have priority.
- * @type {(moves: Reviewed[], own: number | null) => number[]}
+ * @type {(moves: GameReviewMove[], own: number | null) => number[]}
  */
 function turningPoints(moves, own) {
   const weight = (/** @type {number} */ number) => moves[number].lost * (moves[number].seat === own ? 3 : 1);
@@ -77,7 +78,7 @@ function turningPoints(moves, own) {
     .sort((a, b) => a - b);
 }
 
-/** @type {(game: GameView | RoomView, reviewed: Reviewed) => object} */
+/** @type {(game: GameView | RoomView, reviewed: GameReviewMove) => object} */
 function stepOf(game, { seat, move, chance, lost, better, verdict }) {
   const values = { name: seatName(game, seat), chance: percent(chance), before: percent(chance + lost) };
   if (!verdict) return { move, note: move.length ? t("analysis.fine", values) : t("analysis.pass", values) };
