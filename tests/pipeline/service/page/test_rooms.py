@@ -21,6 +21,12 @@ def shows(visitor, room):
     wait_for(lambda: board(visitor, room) == [sorted(pads) for pads in room["position"]["clans"]], 120)
 
 
+def looks_offline(visitor):
+    visitor.sees(".stale .veil", "Connecting")
+    visitor.sees("#notice", "The server does not answer")
+    visitor.page.wait_for_timeout(300)  # the board makes room for the notice
+
+
 def against_ben(site, visitor, **settings):
     """A running room in which it is the visitor's turn. Ben plays past the page."""
     guest = sign_in(site, visitor)
@@ -104,7 +110,7 @@ def test_a_stale_board_looks_stale_and_catches_up_by_itself(play, site):
     visitor.has_sent_all()
     visitor.fail("**/v1/**")
     visitor.wake()
-    visitor.sees(".stale .veil", "Connecting")
+    looks_offline(visitor)
     visitor.expect(".hourglass").to_be_hidden()
     room = ben_moves(site, path)
     visitor.context.unroute_all()
@@ -197,7 +203,7 @@ def test_three_browsers_finish_a_room_through_every_trouble(visit, data):
                 mover.sees(".status", "Your time ran out")
             elif turn == 7:
                 mover.context.set_offline(True)
-                mover.sees(".stale .veil")
+                looks_offline(mover)
                 mover.move(move)
                 time.sleep(1)
                 mover.context.set_offline(False)
@@ -207,7 +213,7 @@ def test_three_browsers_finish_a_room_through_every_trouble(visit, data):
             elif turn == 15:
                 site.kill()
                 for person in people:
-                    person.sees(".stale .veil")
+                    looks_offline(person)
                 mover.move(move)
                 site.start()
             else:
