@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
+NODE_BIN := configs/js/node_modules/.bin
 PINS := configs/pins.txt
 BENCHES ?= perft games solver hints ten_frogs first_run sudoku site service rooms large results calibration ladder scale decade
 
-.PHONY: run serve test drills install lint bench kills service-kills installs pins networks clean
+.PHONY: run serve test drills install lint lint-js bench kills service-kills installs pins networks clean
 
 run: install
 	$(BIN)/speedfrog nightly $(ARGS)
@@ -23,6 +24,15 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+
+# Needs Node and npm. The page's types come from the service's /openapi.json.
+lint-js: .venv/.dev $(NODE_BIN)/tsc
+	@mkdir -p build
+	$(BIN)/python -m tests.helpers.openapi > build/openapi.json
+	$(NODE_BIN)/openapi-typescript build/openapi.json --root-types --root-types-no-schema-prefix -o build/api.d.ts
+	$(NODE_BIN)/eslint -c configs/js/eslint.config.js --no-error-on-unmatched-pattern configs docs pipeline tests
+	$(NODE_BIN)/tsc -p configs/js/tsconfig.json
+	$(NODE_BIN)/tsc -p configs/js/tsconfig.scripts.json
 
 install: .venv/.installed
 
@@ -48,11 +58,15 @@ networks: .venv/.dev
 	$(BIN)/python -m tests.helpers.ship_networks $(FROM)
 
 clean:
-	rm -rf .venv build dist
+	rm -rf .venv build dist configs/js/node_modules
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Speedfrog needs Python 3.11 or newer: make PYTHON=python3.13")'
 	$(PYTHON) -m venv .venv
+
+$(NODE_BIN)/tsc: configs/js/package-lock.json
+	cd configs/js && npm ci --no-audit --no-fund --ignore-scripts
+	@touch $@
 
 .venv/.installed: pyproject.toml $(PINS) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint $(PINS) --editable .
