@@ -54,6 +54,7 @@ def test_a_released_settings_file_is_read(file):
     assert bool(settings.tracks) == ("children" in file.stem)
 
 
+@pytest.mark.drill
 def test_the_store_of_1_0_grows(speedfrog, tmp_path):
     data = shutil.copytree(CASES / "format-1", tmp_path / "data")
     (tmp_path / "night.toml").write_text(f"seed = 1\n{BRIEF}{TOURNAMENT}")

@@ -114,6 +114,7 @@ def test_a_page_names_the_missing_night_and_counts_the_days_by_its_own_clock(pag
     )
 
 
+@pytest.mark.drill
 def test_the_report_follows_a_veto_and_a_stored_test(page, speedfrog, tmp_path):
     shutil.copytree(ROOT / "tests/cases/release-1.1/data", data := tmp_path / "data")
     (data / "report").mkdir()

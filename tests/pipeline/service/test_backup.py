@@ -69,6 +69,7 @@ def test_a_restored_store_serves_the_same_lists(speedfrog, pond, database, reque
     )
 
 
+@pytest.mark.drill
 def test_a_database_that_outlived_its_store_is_kept_and_fills_the_gap(start, data, database, tmp_path):
     pond = start(url := database or f"sqlite:///{tmp_path}/pond.db")
     pond.solve("al"), copy_to_store(pond)
