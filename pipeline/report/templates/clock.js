@@ -36,11 +36,13 @@ function followClock(written) {
     if (Date.now() >= written.due) {
       element("stale").hidden = false;
       warn(written.nextNight ? "Night missing" : "Out of date");
-      const further = Math.floor((Date.now() - written.due) / DAY);
-      if (written.nextNight)
-        element("missing").textContent = further
-          ? `The nights from ${written.nextNight} to ${plus(written.nextNight, further)} are missing`
-          : `The night of ${written.nextNight} is missing`;
+      if (written.nextNight) {
+        const [last] = [plus(written.nextNight, Math.floor((Date.now() - written.due) / DAY)), today].sort();
+        element("missing").textContent =
+          written.nextNight < last
+            ? `The nights from ${written.nextNight} to ${last} are missing`
+            : `The night of ${last} is missing`;
+      }
     }
     setTimeout(look, 60000);
   })();

@@ -63,7 +63,8 @@ def test_a_night_exports_but_never_a_day_to_come(nights, tmp_path):
 
 def test_one_command_fills_a_span_with_every_daily(speedfrog, tmp_path):
     data = stock(tmp_path / "data", days := days_from(date(2020, 12, 30), 4))
-    shutil.rmtree(data / "sudokus")
+    for folder in ("sudokus", "manifest/sudokus"):  # as if the store had never had any
+        shutil.rmtree(data / folder)
     speedfrog("puzzle", "generate", "--from", days[0], "--days", 4, "--seed", "secret", "--ray", "off")
     assert table(data, "sudokus").groupby("date").size().to_dict() == dict.fromkeys(days, 6)
     assert not list(data.glob("matches/*")) and audit(Store(data)).problems == []

@@ -123,10 +123,10 @@ def test_the_report_follows_a_veto_and_a_stored_test(page, speedfrog, tmp_path):
     (new,) = speedfrog(
         "puzzle", "veto", "2026-12-30", "--track", "easy", "--force", "--reason", reason, "--json"
     ).rows
-    page.show("puzzles").click(".track a[data-date='2026-12-30']")
+    page.show("puzzles").click(".track-days a[data-date='2026-12-30']")
     page.wait_for_selector("#stage q")
     assert new["id"] in page.inner_text("#stage") and page.inner_text("#stage q") == reason
-    assert page.locator(".track .edit").all_inner_texts() == ["vetoed", "by hand"]
+    assert page.locator(".track-days .edit").all_inner_texts() == ["vetoed", "by hand"]
     assert page.locator("main > .calendar .edit").all_inner_texts() == ["vetoed"]
 
     speedfrog("compare", "random", "greedy", "--name", "new", "--max-games", 2, "--ray", "off", code=None)

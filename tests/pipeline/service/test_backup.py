@@ -2,10 +2,10 @@
 
 import os
 import shutil
-import threading
 from contextlib import closing
 from datetime import timedelta
 from itertools import count
+from pathlib import Path
 
 import pytest
 
@@ -200,29 +200,24 @@ def test_the_night_makes_a_snapshot_and_status_watches_its_age(nights, tmp_path)
     assert "a backup is overdue" in nights.problems(today=nights.today + timedelta(2), age_by_date=True)
 
 
-def test_a_copy_shows_the_folder_at_one_moment(tmp_path, monkeypatch):
-    """A writer counts up in `a` and then in `z`, so they never differ by more than one."""
-    monkeypatch.setattr(copying, "_MOST_OPEN", 5)
-    for name in "abcdefghiz":
-        publish_text(tmp_path / "store" / name, "0")
-    done = threading.Event()
+@pytest.mark.parametrize("moment", range(1, 11))
+def test_a_copy_shows_the_folder_at_one_moment(tmp_path, monkeypatch, moment):
+    """A writer changes every file just when the copy opens one of them."""
+    store, opened, really_open = tmp_path / "store", count(1), Path.open
+    for name in "abcdefghij":
+        publish_text(store / name, "old")
 
-    def write():
-        for number in count(1):
-            for name in "az":
-                publish_text(tmp_path / "store" / name, str(number))
-            if done.wait(0.002):
-                return
+    def open_during_a_change(file, *arguments, **options):
+        if file.parent == store and next(opened) == moment:
+            (store / "a").unlink()
+            for name in "bcdefghijk":
+                publish_text(store / name, "new")
+        return really_open(file, *arguments, **options)
 
-    (writer := threading.Thread(target=write)).start()
-    try:
-        for number in range(40):
-            copying.copy_store(tmp_path / "store", copy := tmp_path / str(number), (), None)
-            assert int((copy / "a").read_text()) - int((copy / "z").read_text()) in (0, 1)
-            assert len(list(copy.iterdir())) == 10
-    finally:
-        done.set()
-        writer.join()
+    monkeypatch.setattr(copying, "_MOST_OPEN", 6)
+    monkeypatch.setattr(Path, "open", open_during_a_change)
+    copying.copy_store(store, tmp_path / "copy", (), None)
+    assert contents(tmp_path / "copy") == {Path(name): b"new" for name in "bcdefghijk"}
 
 
 @pytest.mark.drill
