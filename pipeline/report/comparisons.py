@@ -45,7 +45,7 @@ def _losses(reader: Reader, tests: list[Row]) -> dict[str, list[Pick]]:
         for _, seats in readable_volumes(reader, [volume], ["match_id"], columns):
             for test in tests:
                 lost = _lost_by_a(seats, test)[: _LOSSES - len(losses[test["name"]])]
-                wanted |= dict.fromkeys(lost, test["name"])
+                wanted |= dict.fromkeys(lost, str(test["name"]))
         for games in readable_volumes(reader, [volume] if wanted else []):
             for match_id, name in wanted.items():
                 with reader.trying(f"The game {match_id}"):
