@@ -2,6 +2,7 @@
 
 from engine.errors import BadInput, IllegalMove, NotationError
 from engine.game import BotSpec, Budget
+from engine.speedfrog.analysis.lines import AnalysedMove, analyse
 from engine.speedfrog.bots.levels import BuiltInBot, make_bot
 from engine.speedfrog.bots.play import choose
 from engine.speedfrog.match import Match
@@ -16,6 +17,7 @@ from engine.speedfrog.rules import Rules
 from engine.speedfrog.scoring import Outcome
 
 __all__ = [
+    "AnalysedMove",
     "BadInput",
     "Challenge",
     "IllegalMove",
@@ -27,6 +29,7 @@ __all__ = [
     "Puzzle",
     "Rules",
     "Solution",
+    "analyse",
     "bot",
     "choose",
     "format_move",

@@ -132,6 +132,12 @@ def share_of_clock(left: float, increment: float, moves_to_go: int) -> Budget:
     return Budget(movetime=max(int(min(share + 0.8 * increment, left / 2)), 1))
 
 
+def info_line(nodes: int, score: float, line: Sequence[Move]) -> str:
+    """The score is sent in hundredths of a move, and the depth is the length of the line."""
+    moves = " ".join(format_move(move) if move else PASS for move in line)
+    return f"info depth {len(line)} nodes {nodes} score cp {round(100 * score)} pv {moves}"
+
+
 def bestmove_line(move: Move) -> str:
     return f"bestmove {format_move(move) if move else PASS}"
 

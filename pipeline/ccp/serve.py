@@ -1,10 +1,13 @@
 """A built-in bot behind the protocol, for other referees."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from engine.errors import BadInput
+from engine.game import Budget
 from engine.rng import derive
+from engine.speedfrog.analysis.info import last_search
 from engine.speedfrog.bots.levels import make_bot
 from engine.speedfrog.bots.play import choose, warm_up
 from engine.speedfrog.notation import Move
@@ -32,7 +35,9 @@ def serve(entry: BotEntry, lines: Iterable[str], seed: str = "") -> Iterator[str
                 yield from (f"id name speedfrog {own.identity}", "ccpok")
             elif verb == "isready":
                 warm_up([own])
-                choose(own, Position.start())  # so that the first timed move loads nothing
+                quick = replace(own, budget=Budget(nodes=100)) if own.budget else own
+                for start in map(Position.start, (Rules(2), Rules(3))):  # so that a timed move loads nothing
+                    last_search(quick, start, 1, choose(quick, start))
                 yield "readyok"
             elif verb == "setoption" and pairs.get("name", "").lower() in protocol.RULES:
                 options[pairs["name"].lower()] = pairs.get("value", "").lower()
@@ -48,6 +53,8 @@ def serve(entry: BotEntry, lines: Iterable[str], seed: str = "") -> Iterator[str
                     bot, position, derive(seed, "serve", ply), round, history or own_moves.before(position)
                 )
                 own_moves.add(position, move)
+                if info := last_search(bot, position, round, move):
+                    yield protocol.info_line(*info)
                 yield protocol.bestmove_line(move)
         except BadInput as error:
             yield f"info string {error}"

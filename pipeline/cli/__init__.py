@@ -12,6 +12,7 @@ import typer
 from engine import __version__
 from pipeline.cli import (
     accept,
+    analysis,
     backup,
     bank,
     bot,
@@ -65,6 +66,8 @@ app.command()(ratings.ratings)
 app.command()(games.games)
 app.command()(play.play)
 app.command()(play.replay)
+app.command()(analysis.review)
+app.command()(analysis.analyse)
 app.command()(moves.moves)
 app.command()(moves.perft)
 app.command()(hint.hint)

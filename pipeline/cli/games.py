@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+from engine.errors import BadInput
+from pipeline.cli.analysis import ReviewNodes, print_reviews, review_keys
 from pipeline.cli.options import Config, Data, Json, settings_from
 from pipeline.cli.output import print_json, print_table, say
 from pipeline.drawing.text import plural
@@ -38,20 +40,35 @@ def games(
     out: Annotated[
         str | None, Option(metavar="FILE", help="Write them as PGN-style text; - is standard output.")
     ] = None,
+    review: Annotated[
+        bool, Option("--review", help="Review the games, and show in which phase the bot goes wrong.")
+    ] = False,
+    nodes: ReviewNodes = None,
     data: Data = None,
     config: Config = None,
     json: Json = False,
 ) -> None:
     """List the games of tournaments and rooms, or write them as text. `replay` shows one of them."""
-    from pipeline.jobs.games import Selection, find_games, write_games
+    from pipeline.jobs.games import Selection, find_games, wanted_seats, write_games
     from pipeline.jobs.roster import Roster
     from pipeline.store.reader import Reader
     from pipeline.store.store import Store
 
+    if review and out is not None:
+        raise BadInput("give either --review or --out")
+    if nodes is not None and not review:
+        raise BadInput("--nodes is the budget of a review, so it needs --review")
     settings = settings_from(config, data=data)
     reader = Reader(Store(settings.data))
     wanted, roster = Selection(tournament, bot, lost, faulted, late, rooms), Roster(reader, settings)
-    if out is not None:
+    if review:
+        found, seats_of = find_games(reader, wanted, moves=True, roster=roster), wanted_seats(reader, wanted)
+        if json:
+            for game in found:
+                print_json(_keys(game) | {"review": review_keys(game, seats_of(game), nodes)})
+        else:
+            print_reviews(found, seats_of, nodes)
+    elif out is not None:
         count = write_games(reader, wanted, sys.stdout.buffer if out == "-" else Path(out), roster)
         if out != "-":
             print_json({"games": count, "out": out}) if json else say(
@@ -95,4 +112,4 @@ def _print_games(found: Iterator["StoredGame"]) -> None:
         if count > _LISTED
         else plural(count, "game")
     )
-    say(f"\n{shown}. speedfrog replay MATCH_ID shows one.")
+    say(f"\n{shown}. speedfrog replay MATCH_ID shows one, and --review says where they were lost.")

@@ -19,3 +19,8 @@ def plural(count: int, word: str) -> str:
 
 def local_time(moment: datetime, timezone: str) -> str:
     return f"{moment.astimezone(ZoneInfo(timezone)):%Y-%m-%d %H:%M %Z}"
+
+
+def percent(chance: float) -> str:
+    """Only a certainty is shown as 0% or 100%."""
+    return "<1%" if 0 < chance < 0.01 else ">99%" if 0.99 < chance < 1 else f"{chance:.0%}"

@@ -20,6 +20,7 @@ from pipeline.store.store import Row, Store, Writer
 if TYPE_CHECKING:
     from markupsafe import Markup
 
+    from engine.speedfrog.analysis.review import Review
     from pipeline.games.replay import Replay
     from pipeline.runtime.executor import Executor
 
@@ -94,6 +95,7 @@ class Plugin(ABC):
     end_reasons: Mapping[str, str]  # each in words
     daily: Daily | None = None
     can_block = False  # whether a player can be kept from finishing
+    has_reviews = False
 
     @abstractmethod
     def game(self, options: Mapping[str, Any]) -> Game:
@@ -106,6 +108,10 @@ class Plugin(ABC):
     @abstractmethod
     def state(self, game: Game, opening: Opening) -> GameState:
         """The start of a game that people play in a room."""
+
+    def review(self, game: Game, record: Record, nodes: int | None = None) -> "Review":
+        """A judgement of every move of a finished game. Without `nodes`, the search takes a few seconds."""
+        raise BadInput(f"a game of {game.name} cannot be reviewed")
 
     def room_opening(self, game: Game, seed: int) -> Opening:
         """How a game in a room begins."""

@@ -1,7 +1,7 @@
 """A stored game of any kind, ready to be shown."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from engine.game import Turn
 from engine.speedfrog.scoring import UNDO_COST
@@ -11,6 +11,9 @@ from pipeline.games.replay import Replay
 from pipeline.games.state import ABANDONED
 from pipeline.store.store import Row
 from pipeline.tournament.rows import to_record
+
+if TYPE_CHECKING:
+    from engine.speedfrog.analysis.review import Review
 
 _INFO = (("score", "+g"), ("mate", "+d"), ("depth", "d"), ("nodes", "d"))
 
@@ -23,6 +26,12 @@ class StoredGame(NamedTuple):
         name, names = self.row["game"], [seat["bot"] for seat in self.seats]
         return plugin(name).replay(
             stored_game(name, self.row["rules"]), to_record(self.row, self.seats), names
+        )
+
+    def review(self, nodes: int | None = None) -> "Review":
+        name = self.row["game"]
+        return plugin(name).review(
+            stored_game(name, self.row["rules"]), to_record(self.row, self.seats), nodes
         )
 
     def turns(self) -> list[Turn]:

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, groupby, islice
 from pathlib import Path
@@ -66,6 +66,17 @@ def find_games(
         ids = pa.array(_fitting(_room_seats(rooms), wanted, bot), pa.string())
         for room in each_row(rooms.filter(pc.is_in(rooms["match_id"], ids))):
             yield StoredGame(room, room["seats"])
+
+
+def wanted_seats(reader: Reader, wanted: Selection) -> Callable[[StoredGame], list[int]]:
+    """A function that gives the bot's seats in a game, or all seats if no bot was asked for."""
+    bot = _bot(reader, wanted)
+
+    def seats_of(game: StoredGame) -> list[int]:
+        seats = pd.DataFrame(game.seats, columns=["seat", "bot", "identity"]).assign(tournament="")
+        return (seats[_is_bot(seats, bot)] if bot else seats)["seat"].tolist()
+
+    return seats_of
 
 
 def _columns(table: Table, moves: bool) -> list[str]:

@@ -52,8 +52,7 @@ def _losses(reader: Reader, tests: list[Row]) -> dict[str, list[Pick]]:
                     match, own = (
                         rows.filter(pc.equal(rows["match_id"], match_id)).to_pylist() for rows in games
                     )
-                    game = StoredGame(match[0], own)
-                    losses[name].append(Pick(f"A loss in the test {name}", game, game.replay()))
+                    losses[name].append(Pick.of(f"A loss in the test {name}", StoredGame(match[0], own)))
     return losses
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 import pandas as pd
 import pyarrow.compute as pc
@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from pipeline.games.replay import Replay
 from pipeline.games.stored import StoredGame
 from pipeline.rating.pools import Pool
+from pipeline.report.reviews import ChanceGraph, chance_graph
 from pipeline.store.games import readable_volumes, volumes
 from pipeline.store.reader import Reader
 from pipeline.store.solos import terminal_games
@@ -23,6 +24,16 @@ class Pick(NamedTuple):
     why: str
     game: StoredGame
     replay: Replay
+    graph: ChanceGraph | None
+
+    @classmethod
+    def of(cls, why: str, game: StoredGame) -> Self:
+        return cls(why, game, game.replay(), chance_graph(game))
+
+    def script(self) -> list[dict[str, Any]]:
+        """The replay's turns, with what the review says of each."""
+        turns = self.replay.script()
+        return [a | b for a, b in zip(turns, self.graph.turns, strict=True)] if self.graph else turns
 
 
 def pick_games(reader: Reader, pools: Sequence[Pool], played: dict[str, date]) -> list[Pick]:
@@ -35,7 +46,7 @@ def pick_games(reader: Reader, pools: Sequence[Pool], played: dict[str, date]) -
     picks = []
     for why, game in games:
         with reader.trying(f"The game {game.row['match_id']}"):
-            picks.append(Pick(why, game, game.replay()))
+            picks.append(Pick.of(why, game))
     return picks
 
 

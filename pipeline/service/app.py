@@ -25,6 +25,7 @@ from pipeline.service.routes import (
     operating,
     players,
     practice,
+    reviews,
     rooms,
     sudoku,
 )
@@ -51,7 +52,8 @@ def create_app(service: Service) -> FastAPI:
     )
     app.state.service = service
     # Routes are tried in this order, so the busiest come first.
-    for routes in (days, rooms, operating, players, games, practice, leaderboards, sudoku, contests, admin):
+    busiest = days, rooms, operating, players, games
+    for routes in (*busiest, practice, leaderboards, sudoku, contests, reviews, admin):
         app.include_router(routes.router)
     if service.settings.service.page:
         add_page(app)

@@ -19,6 +19,7 @@ from pipeline.play.executors import BoundedExecutor, SearchQueue
 from pipeline.play.leaderboards import Filter, LeaderboardPage, Leaderboards, Order
 from pipeline.play.lobby import Lobby
 from pipeline.play.players import Account
+from pipeline.play.reviews import Reviews
 from pipeline.play.rooms import Rooms
 from pipeline.play.solo import SoloGames
 from pipeline.play.streams import Streams
@@ -56,6 +57,7 @@ class Service:
         self.erasures = Erasures(settings.data, self.database)
         self._ranking = BoundedExecutor("leaderboards", 1, MAX_WAITING_LEADERBOARDS)
         self.coaching = Coaching()
+        self.reviews = Reviews(self.searches)
 
         self.days = ServedDays(settings, clock, self.chores, self.database)
         self.find_account = QueryBatcher(self.read, players.find_accounts)

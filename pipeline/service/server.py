@@ -19,6 +19,7 @@ from uvicorn.supervisors import Multiprocess
 
 from engine.errors import BadInput
 from engine.game import BotSpec
+from engine.speedfrog.analysis import analyst
 from engine.speedfrog.bots.levels import BOTS, make_bot
 from engine.speedfrog.game import Speedfrog
 from engine.speedfrog.position import Position
@@ -139,6 +140,7 @@ def _warm_up() -> None:
     Speedfrog(Rules()).warm_up([make_bot(BotSpec(name)) for name in BOTS])
     Position.start().judge(Position.start().moves()[0])
     check(Challenge(Puzzle([10]), 0, 0), [])
+    analyst.warm_up()
     solve.warm_up()
     Coach(Puzzle([10])).hint()
     Contest().warm_up([])

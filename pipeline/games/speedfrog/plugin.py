@@ -20,6 +20,7 @@ from pipeline.store.schemas import Table
 from pipeline.store.store import Row, Writer
 
 if TYPE_CHECKING:
+    from engine.speedfrog.analysis.review import Review
     from pipeline.games.replay import Replay
     from pipeline.runtime.executor import Executor
 
@@ -75,7 +76,7 @@ class SpeedfrogDaily(Daily):
 
 class SpeedfrogPlugin(Plugin):
     daily: SpeedfrogDaily = SpeedfrogDaily()
-    can_block = True
+    can_block = has_reviews = True
     end_reasons: Mapping[str, str] = {
         "finished": "the places are decided",
         "first_winner": "the first winner is home",
@@ -114,6 +115,11 @@ class SpeedfrogPlugin(Plugin):
         from pipeline.games.speedfrog.replay import PondReplay
 
         return PondReplay(speedfrog_rules(game.options), game.turns(record), names)
+
+    def review(self, game: Game, record: Record, nodes: int | None = None) -> "Review":
+        from engine.speedfrog.analysis.review import REVIEW_NODES, review
+
+        return review(speedfrog_rules(game.options), record, REVIEW_NODES if nodes is None else nodes)
 
     def tables(self) -> Mapping[Table, RowCheck]:
         return {

@@ -19,6 +19,11 @@ class Player {
     for (const button of root.querySelectorAll("[data-go]")) button.onclick = () => this.obey(button.dataset.go);
     this.list = root.querySelector(".turns");
     this.list.replaceChildren(...this.turns.map((turn, index) => this.item(turn, index)));
+    const graph = root.querySelector(".chances rect");
+    graph?.addEventListener("click", (event) => {
+      const { left, width } = graph.getBoundingClientRect();
+      this.goAfter(Math.round(((event.clientX - left) / width) * this.turns.length) - 1);
+    });
     this.go(0);
   }
 
@@ -29,8 +34,13 @@ class Player {
     button.dataset.number = index + 1;
     button.tabIndex = -1;
     button.style.setProperty("--tint", `var(--c${turn.seat})`);
-    button.onclick = () => this.go(this.steps.findLastIndex(([other]) => other === index) + 1);
+    if (turn.verdict) Object.assign(button.dataset, { verdict: turn.verdict, sign: turn.sign });
+    button.onclick = () => this.goAfter(index);
     return item;
+  }
+
+  goAfter(index) {
+    this.go(this.steps.findLastIndex(([other]) => other === index) + 1);
   }
 
   obey(order) {
@@ -90,6 +100,12 @@ class Player {
       text += `: ${done ? turn.steps?.[done - 1] ?? `${turn.path[done - 1]} to ${turn.path[done]}` : "pass"}`;
     }
     this.root.querySelector(".caption").textContent = text;
+    const graph = this.root.querySelector(".chances");
+    if (graph) {
+      const across = (graph.querySelector("rect").width.baseVal.value * (index + 1)) / Math.max(this.turns.length, 1);
+      graph.querySelector(".cursor").setAttribute("transform", `translate(${across})`);
+      this.root.querySelector(".judged").textContent = turn?.note ?? "";
+    }
     [...this.list.children].forEach((item, n) => (item.className = n < index ? "done" : n === index ? "now" : ""));
     this.list.scrollTop = (this.list.children[index]?.offsetTop ?? 0) - this.list.clientHeight / 2;
   }

@@ -208,7 +208,7 @@ def test_a_served_bot_knows_startpos(moves, go):
     match = Match()
     for move in moves.split()[1:]:
         match.time_out() if move == "0000" else match.play(parse_move(move))
-    (answer,) = serve(parse_bot("easy"), [f"position startpos{moves}", go])
+    _, answer = serve(parse_bot("easy"), [f"position startpos{moves}", go])
     assert protocol.parse_bestmove(answer) in match.position.moves()
 
 

@@ -1,5 +1,4 @@
 from engine.api import Position
-from engine.speedfrog.bots.play import nodes_searched
 from pipeline.ccp import protocol
 from pipeline.ccp.serve import serve
 from pipeline.inputs.bots import parse_bot
@@ -18,5 +17,6 @@ def test_a_served_bot_that_gets_only_positions_still_knows_what_it_has_played():
         if line.startswith("bestmove"):
             move = protocol.parse_bestmove(line)
             frogs ^= {move[0], move[-1]}
-            nodes.append(nodes_searched())
+        else:
+            nodes.append(protocol.parse_info([line], 0).nodes)
     assert nodes[0] > 2_000 >= nodes[-1]

@@ -199,3 +199,21 @@ def test_the_calendar_shows_a_day_s_grade(copy):
     cell = page.partition(f'href="#{day}"')[2].partition("</a>")[0]
     assert all(text in cell for text in ("3.2", "42%", "step back, ladder", "&lt;i&gt;Mine"))
     assert "The difficulty of each day of the week" in page and "<i>Mine" not in page
+
+
+def test_a_replay_has_a_graph_of_chances_and_marks_on_poor_moves(visit):
+    page = visit("games")
+    assert page.locator("#stage .chances polyline").count() == 2
+    marked = page.locator("#stage .turns [data-verdict]")
+    assert marked.count() == page.locator("#stage .chances circle").count() > 0
+    marked.first.click()
+    assert f"This {marked.first.get_attribute('data-verdict')} threw away" in page.inner_text(
+        "#stage .judged"
+    )
+    cursor, mark = (
+        page.locator(f"#stage .chances {part}").first.bounding_box() for part in (".cursor", "circle")
+    )
+    assert mark["x"] < cursor["x"] + cursor["width"] / 2 < mark["x"] + mark["width"]
+    turns = page.locator("#stage .turns li").count()
+    page.click("#stage .chances rect")
+    assert abs(int(page.inner_text("#stage .caption").split()[1]) - turns / 2) <= 1
