@@ -53,7 +53,7 @@ _SLACK = 128  # no position is kept that costs so much more than the dearest one
 _COST_SHIFT = 32  # a child is one number: its cost, then its parent's place in the layer, then its move
 
 
-class _Scratch(NamedTuple):
+class _BeamScratch(NamedTuple):
     layers: Array  # two layers of positions
     notes: Array  # the cost and the key of each of those
     children: Array
@@ -71,7 +71,7 @@ def beam_search(
     if puzzle.goal_pads.issuperset(puzzle.frogs):
         return ()
     sets, costs = _sets(puzzle), pair_costs(puzzle.sleepers, puzzle.goal_pads)
-    scratch = _Scratch(
+    scratch = _BeamScratch(
         np.empty((2 * width, 4), np.uint64),
         np.empty((2 * width, 2), np.int64),
         np.empty(width * MAX_MOVES, np.int64),

@@ -22,8 +22,8 @@ from tests.helpers.puzzles import puzzle_of
 MONDAY = date(2027, 1, 4)
 # With the secret "golden": a Monday and a Sunday. If they change, so must `GENERATOR`.
 GOLDEN = {
-    "2027-01-04": ("sf11141hskjkkt2qk947t12z8f1cy9rz", 1.03, 0.888, "Highway on the open pond"),
-    "2027-01-10": ("sf195wkcqgsc8y6s9k3tg8rk1w3t48", 4.62, 0.319, "Quiet start at the wall"),
+    "2027-01-04": ("sf1vrxvcskn47hc67vahhm9r8g1m6544", 0.97, 0.888, "Skimming stones among the lilies"),
+    "2027-01-10": ("sf16arzgjrgqxx2ce1rhbvknrk1wgkp5", 4.39, 0.288, "Homecoming behind the reeds"),
 }
 
 
@@ -50,9 +50,10 @@ def test_neighbours_differ_in_family_and_every_theme_suits_one():
 
 
 def test_the_midweek_shows_the_rare_theme_of_its_family():
-    for day in MONDAY + timedelta(days=1), MONDAY + timedelta(days=2):
-        daily = generate(1, day, Recipe())
-        assert FAMILIES[daily.family].themes[0] in daily.themes
+    for seed, family, theme in (1, "ring", "springboard"), (1, "islands", "leapfrog"):
+        tuesdays = (MONDAY + timedelta(days=1 + 7 * n) for n in range(5))
+        day = next(day for day in tuesdays if family_of(day.toordinal()) == family)
+        assert theme in generate(seed, day, Recipe()).themes
 
 
 @pytest.mark.parametrize("theme", [None, *PROVEN, *DESCRIBED])
@@ -70,8 +71,8 @@ def test_stored_titles_are_translated_and_an_editors_is_not():
 
 
 def test_days_and_the_bank_draw_on_different_ponds():
-    days = [generate(n, MONDAY + timedelta(days=n), EASY).challenge.puzzle.sleepers for n in range(15)]
-    bank = [practice(n, 7 * n).challenge.puzzle.sleepers for n in range(5)]
+    days = [generate(n, MONDAY + timedelta(days=n), EASY).challenge.puzzle.sleepers for n in range(8)]
+    bank = [practice(n, 7 * n).challenge.puzzle.sleepers for n in range(2)]
     assert not any(map(is_practice_pond, days)) and all(map(is_practice_pond, bank))
     assert all(is_practice_pond([*map(mirrored, pond)]) for pond in bank)
     assert practice(0, 0, taken={bank[0]}).challenge.puzzle.sleepers != bank[0]

@@ -3,12 +3,13 @@ from collections import Counter
 import pytest
 
 from engine.rng import Rng
-from engine.speedfrog.puzzle.generate.beams import beam_search
+from engine.speedfrog.puzzle.attempts import check
+from engine.speedfrog.puzzle.generate.beams import beam_search, with_fewest_hops
 from engine.speedfrog.puzzle.generate.families import FAMILIES, Layout
 from engine.speedfrog.puzzle.generate.grade import grade
 from engine.speedfrog.puzzle.generate.recipe import Recipe
 from engine.speedfrog.puzzle.generate.themes import DESCRIBED, PROVEN, arranged, frog_moves
-from engine.speedfrog.puzzle.puzzle import Puzzle
+from engine.speedfrog.puzzle.puzzle import Challenge, Puzzle
 from tests.helpers import oracle, puzzle_oracle
 
 # A theme, the frogs, the sleepers, and moves that show it only with the last of them, or its last hop.
@@ -65,7 +66,9 @@ def test_an_arranged_solution_has_the_same_moves_and_still_solves_the_puzzle():
         solution = beam_search(puzzle := Puzzle(layout.frogs, layout.sleepers), 64)
         order = arranged(frog_moves(puzzle, solution))
         assert sorted(order) == sorted(solution)
-        # A solution that is not the shortest may have a move inside the goal to spare, which can come last.
-        assert puzzle_oracle.solves(puzzle, order) or puzzle_oracle.solves(puzzle, order[:-1])
+        # A solution that is not the shortest may have moves inside the goal to spare, which can come last.
+        needed = max(n for n, move in enumerate(order, start=1) if move[0] not in puzzle.goal_pads)
+        assert check(Challenge(puzzle, 0, 0), order[:needed]).solved
+        assert puzzle_oracle.solves(puzzle, with_fewest_hops(puzzle, order[:needed]))
         reordered += tuple(order) != solution
     assert reordered > 10
