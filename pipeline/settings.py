@@ -209,7 +209,7 @@ _TrackName = Annotated[str, AfterValidator(lambda name: check_name("track", name
 
 class BankSettings(_Section):
     count: Whole = Field(default=1_000, ge=0, le=100_000)
-    per_night: Whole = Field(default=35, ge=0, le=100_000)
+    per_night: Whole = Field(default=28, ge=0, le=100_000)
 
     @property
     def tonight(self) -> int:

@@ -79,7 +79,7 @@ def test_each_night_adds_some_until_the_bank_is_full(tmp_path, monkeypatch):
         nightly.run_nightly(settings, night := nightly.Night(DAY))
         added.append(night.new_practice)
     assert added == [2, 1, 0]
-    assert [Settings(bank=keys).bank.tonight for keys in ({}, {"count": 80})] == [35, 80]
+    assert [Settings(bank=keys).bank.tonight for keys in ({}, {"count": 80})] == [28, 80]
 
 
 def test_a_booklet_has_its_puzzles_and_then_their_solutions(speedfrog, seven, tmp_path):
