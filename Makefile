@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 NODE_BIN := configs/js/node_modules/.bin
 PINS := configs/pins.txt
-BENCHES ?= perft games solver hints ten_frogs first_run sudoku site service rooms large results calibration ladder scale decade
+BENCHES ?= perft games solver hints ten_frogs first_run sudoku site service overload rooms large results calibration ladder scale decade
 
 .PHONY: run serve test drills install lint lint-js bench kills service-kills installs pins networks clean
 

@@ -78,7 +78,7 @@ def against(bot, pause):
 
 def bots(folder):
     with served(stock(folder, [today(TIMEZONE)])) as (_, url):
-        Player(url, "first").post("/v1/days/today/hint")  # the start's work is over after this
+        Player(url, "first").post("/v1/days/today/hint")  # the service is up once it answers
         answers = crowd(url, {"level10": (60, against("level10", 0)), "level5": (10, against("level5", 0.2))})
     summary("level10", answers["level10"])
     summary("level5", answers["level5"], protected=True)
@@ -117,9 +117,11 @@ def hints(folder):
 
 
 def wander(chance, count):
+    """Random moves that stay out of the goal, so that the puzzle is never solved."""
     pond, moves = Pond.of(CHALLENGE.puzzle), []
     for _ in range(count):
-        moves.append(move := chance.choice(pond.moves()))
+        outside = [move for move in pond.moves() if move[-1] not in pond.puzzle.goal_pads]
+        moves.append(move := chance.choice(outside))
         pond = pond.after([move])
     return [[move[0], move[-1]] for move in moves]
 
