@@ -9,7 +9,6 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from http.client import HTTPConnection
 from pathlib import Path
-from statistics import quantiles
 
 from engine.speedfrog.puzzle.attempts import Pond
 from engine.speedfrog.puzzle.puzzle import Challenge
@@ -58,7 +57,7 @@ def summary(name, answers, *, protected=False):
     served_in = [1000 * seconds for status, seconds in answers if status != 503]
     report(f"{name}: answered", len(served_in))
     report(f"{name}: refused with 503", len(answers) - len(served_in), at_most=0 if protected else None)
-    slowest = quantiles(served_in, n=100, method="inclusive")[-1]
+    slowest = sorted(served_in)[int(0.99 * len(served_in))]
     report(f"{name}: 99th percentile", slowest, at_most=1000 if protected else None, unit="ms")
 
 
