@@ -93,17 +93,17 @@ def _rival(bots: list[str]) -> str:
 def _served_wins(connection: Connection, reader: Reader, entries: list[Json]) -> dict[tuple[str, int], Json]:
     """A game has a `match_id` once the night has copied it."""
     fastest = {(entry["player"], entry["ended"]) for entry in entries}
-    wins = {
-        total.fast_room: {"key": key, "match_id": None, "against": []}
+    keys = {
+        total.fast_room: (total.player, total.fast_ended)
         for batch in totals.listed_totals(connection)
         for total in batch
-        if total.fast_room and (key := (total.player, total.fast_ended)) in fastest
+        if total.fast_room and (total.player, total.fast_ended) in fastest
     }
-    ids = list(wins)
+    ids, wins = list(keys), {}
     for first in range(0, len(ids), 5_000):
         for row in rooms.settings_of(connection, ids[first : first + 5_000]):
-            wins[row.id]["against"] = [bot for bot in row.settings["bots"] if bot]
+            wins[keys[row.id]] = {"match_id": None, "against": [bot for bot in row.settings["bots"] if bot]}
     for rows in reader.batches(SOLOS, ["game_id", "match_id"]):
-        for row in rows.filter(pc.is_in(rows["game_id"], pa.array(ids, pa.string()))).to_pylist():
-            wins[row["game_id"]]["match_id"] = row["match_id"]
-    return {win.pop("key"): win for win in wins.values()}
+        for game in rows.filter(pc.is_in(rows["game_id"], pa.array(ids, pa.string()))).to_pylist():
+            wins[keys[game["game_id"]]]["match_id"] = game["match_id"]
+    return wins

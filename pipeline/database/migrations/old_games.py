@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from engine.game import Opening
+from engine.game import Opening, Turns
 
 Json = dict[str, Any]
 Rows = dict[str, list[Json]]  # by table
@@ -80,12 +80,12 @@ def _turn_order(rules: Any, starter: int, moves: list[list[int]]) -> tuple[list[
     """Who made each move, and who is next. Two clans simply alternate, which spares most games a replay."""
     if rules.clans == 2:
         return [(starter + turn) % 2 for turn in range(len(moves))], (starter + len(moves)) % 2
-    from engine.speedfrog.game import replay
     from engine.speedfrog.position import Position
+    from engine.speedfrog.replay import replay
 
     movers: list[int] = []
     first = Position.start(rules, starter)
-    match, _ = replay(first, [tuple(move) for move in moves], {}, lambda turn: movers.append(turn.seat))
+    match, _ = replay(first, Turns.of(moves), {}, lambda turn: movers.append(turn.seat))
     return movers, match.to_move
 
 
