@@ -156,7 +156,7 @@ def _search(
                 cost = base - np.int64(sums[origin]) + np.int64(sums[end]) - np.int64(costs[origin, end])
                 if (cost + (kept >= width) >= limit and outside > 1) or forbidden[move]:
                     continue
-                left = outside - has(goal, np.int64(end)) + has(goal, np.int64(origin))
+                left = outside - has(goal, int(np.int64(end))) + has(goal, int(np.int64(origin)))
                 if not left:
                     _write_line(trail, depth, parent, move, line)
                     return depth + 1
