@@ -87,7 +87,7 @@ def crowd(puzzle: Puzzle, skill: float, seed: int) -> Iterator[Line | None]:
     tables = _costs(puzzle.sleepers, puzzle.goal_pads)
     notes, keys = np.zeros((tries.SETS, tries.NOTES), np.int64), np.zeros(MAX_LINE + 1, np.int64)
     lines, strict = np.zeros((2, MAX_LINE), np.uint16), puzzle.goal_lock == "strict"
-    best = np.zeros(tries.MAX_WIDTH, np.int64)
+    best = np.zeros(tries.CHILDREN, np.int64)
     for first, kind in ((first, kind) for first in count(0, len(KINDS)) for kind in _TURNS):
         (costs, cheaper), habits = tables[kind], _habits(KINDS[kind], skill)
         rng = np.array([derive(seed, first + kind)], np.uint64)

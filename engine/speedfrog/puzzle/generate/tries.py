@@ -58,6 +58,8 @@ NOTES = 3
 _COST, _KEY, _FIRST = range(NOTES)
 
 _SCORE_SHIFT = 28  # a child is one number: its score, then its parent's row, then its move
+_SORTED = 2 * MAX_WIDTH  # where the sorted half of `best` begins
+CHILDREN = 2 * _SORTED
 _ANY_COST = 1 << 30
 _AROUND = np.zeros((256, 4), np.uint64)
 _AROUND[SPOT] = [pack(pads) for pads in NEIGHBOURS]
@@ -201,10 +203,13 @@ def _choose(
                     # A position is misjudged alike through a try, so equal scores mean equal positions.
                     error = np.int64(scramble(np.uint64(key) ^ salt) >> np.uint64(48)) * habits.noise
                     score = (others + costs[np.uint64(end)] << 16) + error
-                    child = score << _SCORE_SHIFT | parent << MOVE_BITS | move
-                    found = _keep(best, found, width, child, key, notes)
-                    if found == width:
-                        bar = (best[np.uint64(found - 1)] >> _SCORE_SHIFT) + 0xFFFF >> 16
+                    best[np.uint64(found)] = score << _SCORE_SHIFT | parent << MOVE_BITS | move
+                    found += 1
+                    if found == 2 * width:
+                        found = _keep_best(best, found, width, notes)
+                        if found == width:
+                            bar = (best[np.uint64(found - 1)] >> _SCORE_SHIFT) + 0xFFFF >> 16
+        found = _keep_best(best, found, width, notes)
         if not found:
             break
         for place in range(found):
@@ -234,19 +239,26 @@ def _find_chains(sets: Array, frogs: Pads, occupied: Pads, goal: Pads, strict: b
 
 
 @inlined
-def _keep(best: Array, held: int, width: int, child: int, key: int, notes: Array) -> int:
-    """Put a child among the `best`, which lie in order and are at most `width`. Returns their number."""
-    score, place = child >> _SCORE_SHIFT, 0
-    for n in range(held):  # counting them all is quicker than a search, since it does not branch
-        place += best[n] >> _SCORE_SHIFT <= score
-    if place == width:
-        return held
-    if place and best[place - 1] >> _SCORE_SHIFT == score and _key_of(best[place - 1], notes) == key:
-        return held
-    held = min(held + 1, width)
-    for n in range(place, held):
-        best[np.uint64(n)], child = child, best[np.uint64(n)]
-    return held
+def _keep_best(children: Array, listed: int, width: int, notes: Array) -> int:
+    """Leave the best `width` different positions in order, and return their number."""
+    for n in range(listed):  # a sort by counting those that come before, which never branches
+        child, place = children[np.uint64(n)], 0
+        for other in range(listed):
+            place += children[np.uint64(other)] < child
+        children[np.uint64(_SORTED + place)] = child
+    kept = last = 0
+    for n in range(listed):
+        child = children[np.uint64(_SORTED + n)]
+        if (
+            kept
+            and child >> _SCORE_SHIFT == last >> _SCORE_SHIFT
+            and _key_of(child, notes) == _key_of(last, notes)
+        ):
+            continue
+        children[np.uint64(kept)], last, kept = child, child, kept + 1
+        if kept == width:
+            break
+    return kept
 
 
 @inlined
