@@ -11,9 +11,11 @@ A group that one row gains must then enter the rows of its other keys. A *stem* 
 The rows of all keys with one stem form a matrix, and adding its transpose hands on all its groups at once.
 """
 
+from collections.abc import Collection
 from functools import cache, partial
+from itertools import combinations
 from math import comb
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -32,11 +34,24 @@ _KEPT_OF_FIVES = 5  # levels before the last
 _SHARED_KEYS = 20_000  # with fewer keys, a level is made sooner than threads are woken
 
 
-class PatternDatabase:
-    """Groups of two to five frogs. It is the same under both locks, and wherever the frogs start."""
+class Reach(NamedTuple):
+    """Narrows a database of fives to the solutions from one start that have at most `most` moves."""
 
-    def __init__(self, space: StateSpace, size: int, budget: MemoryBudget) -> None:
+    quads: "PatternDatabase"  # grown from that start
+    most: int
+
+
+class PatternDatabase:
+    """Groups of two to five frogs. It is the same under both locks.
+
+    With `start` it grows from those pads instead of the goal, and so tells how soon a group can be reached.
+    """
+
+    def __init__(
+        self, space: StateSpace, size: int, budget: MemoryBudget, start: Collection[int] = ()
+    ) -> None:
         self.space, self.size, self._budget = space, size, budget
+        self._origins = sorted(start) or space.pads[space.pads < space.homes].tolist()
         self.keys = comb(len(space.pads), size - 1)
         self.depth = -1  # the last level
         self.complete = False  # whether a group that is in no level can never get home
@@ -64,14 +79,18 @@ class PatternDatabase:
             rows = self._from_distances(moves, threads)
         return rows
 
-    def grow_to(self, depth: int = UNREACHED, threads: Threads = ALONE) -> None:
+    def grow_to(self, depth: int = UNREACHED, threads: Threads = ALONE, reach: Reach | None = None) -> None:
         if self.depth < 0:
             self._begin(threads)
         depth = min(depth, UNREACHED - 1)
         while self.depth < depth and not self.complete:
             old, rows, level = self._last, self._room(depth - self._kept), self.depth + 1
             touched = np.zeros(len(self._stems), np.bool_)
-            self._share(threads, _flood_rows, self._changed, old, rows, touched)
+            # A key that the frogs cannot form in the moves before this level is in no such solution.
+            arrivals, moves = self.distances[:0], 0
+            if reach and reach.quads.covers(moves := max(0, reach.most - level)):
+                arrivals = reach.quads.distances
+            self._share(threads, _flood_rows, self._changed, arrivals, moves, old, rows, touched)
             self._hand_on(rows, touched)
             self.complete = not self._share(threads, _record, self._changed, old, rows, self.distances, level)
             self._earlier[self.depth], self._last, self.depth = old, rows, level
@@ -81,10 +100,10 @@ class PatternDatabase:
         space, size = self.space, self.size
         terms = space.group_terms[size - 2, space.pads]
         self._changed = self._budget.zeros(self.keys, np.bool_)
-        self._changed[: comb(int(space.pads.searchsorted(space.homes)), size - 1)] = True
+        self._changed[_ranks(space.key_terms, self._origins, size - 1)] = True
         self.distances = self._budget.zeros(int(terms.sum()) + ROW_BITS, np.uint8)
         self.distances[:] = UNREACHED
-        self.distances[: terms[space.pads < space.homes].sum()] = 0
+        self.distances[_ranks(space.group_terms, self._origins, size)] = 0
         self._last, self.depth = self._from_distances(0, threads), 0
 
     def _room(self, lowest_kept: int = 0) -> Array:
@@ -110,6 +129,12 @@ class PatternDatabase:
         """Deal the keys out by their last frog. No two threads write different values to one address."""
         hands = threads if self.keys >= _SHARED_KEYS else ALONE
         return sum(hands.share(partial(work, self.space, self._stems, *arguments), len(self.space.pads)))
+
+
+def _ranks(terms: Array, pads: list[int], size: int) -> Array:
+    """The ranks of all choices of `size` among `pads`."""
+    chosen = np.array(list(combinations(pads, size)), np.int64).reshape(-1, size)
+    return np.asarray(terms[np.arange(size), chosen].sum(axis=1))
 
 
 @cache
@@ -172,24 +197,38 @@ def _touch(space: StateSpace, touched: Array, a: Any, b: Any, c: Any, d: Any) ->
 
 @kernel
 def _flood_rows(
-    space: StateSpace, stems: Array, changed: Array, old: Array, rows: Array, touched: Array, hand: Array
+    space: StateSpace,
+    stems: Array,
+    changed: Array,
+    arrivals: Array,
+    moves: int,
+    old: Array,
+    rows: Array,
+    touched: Array,
+    hand: Array,
 ) -> int:
-    """Copy each row of `old`, and add the pads that are one move from it."""
-    helped = space.frogs > stems.shape[1] + 2
+    """Copy each row of `old`, and add the pads that are one move from it.
+
+    If there are `arrivals`, a key of four frogs to which they give more than `moves` is only copied.
+    """
+    helped, terms = space.frogs > stems.shape[1] + 2, space.group_terms
     for number in hand:
         last, first, keys = _keys_ending_on(space, stems, number)
         for stem in range(keys):
             key = np.uint64(first + stem)
             low, high = old[key, 0], old[key, 1]
-            if changed[key]:
-                a, b, c, d = _key(space, stems, stem, last)
-                occupied = _occupied(space, a, b, c, d)
-                fresh = _flood(load_as_pads(old, first + stem) & ~occupied, occupied, helped)
-                if not is_empty(fresh):
-                    more_low, more_high = as_row(fresh)
-                    low, high = low | more_low, high | more_high
-                    _touch(space, touched, a, b, c, d)
             rows[key, 0], rows[key, 1] = low, high
+            if not changed[key]:
+                continue
+            a, b, c, d = _key(space, stems, stem, last)
+            if len(arrivals) and arrivals[terms[0, a] + terms[1, b] + terms[2, c] + terms[3, d]] > moves:
+                continue
+            occupied = _occupied(space, a, b, c, d)
+            fresh = _flood(load_as_pads(old, first + stem) & ~occupied, occupied, helped)
+            if not is_empty(fresh):
+                more_low, more_high = as_row(fresh)
+                rows[key, 0], rows[key, 1] = low | more_low, high | more_high
+                _touch(space, touched, a, b, c, d)
     return 0
 
 

@@ -18,7 +18,7 @@ _FIRST_WIDTH, _WIDEST = 16, 30_000  # of beams. The widest bounds the time that 
 # Layers of this size get a probe, a beam of this share of their states.
 _PROBED, _PROBE_SHARE = 512, 64
 # After an iteration of this many states, a beam of this share of them looks for a better upper bound.
-_HARD, _BEAM_SHARE = 500_000, 2000
+_HARD, _BEAM_SHARE = 150_000, 1000
 
 
 class IterativeDeepening:
@@ -85,6 +85,7 @@ class IterativeDeepening:
         found, saw_all = self._beam([self._start], most, width, budget, progress)
         if found:
             self.best = path_back(self._space, found)
+            self._heuristic.longest = len(self.best) - 2
         self.done = saw_all and not self.best
 
     def _beam(

@@ -37,7 +37,8 @@ def solve_within(puzzle: Puzzle, budget: MemoryBudget, threads: Threads = ALONE)
     if is_deadlocked(puzzle):
         return Solution("unsolvable", None, None, None, 0, time.perf_counter() - began)
     space, limit = StateSpace.of(puzzle), None
-    search = IterativeDeepening(space, state_of(puzzle.frogs), Heuristic(space, budget), budget, threads)
+    heuristic = Heuristic(space, budget, start=puzzle.frogs)
+    search = IterativeDeepening(space, state_of(puzzle.frogs), heuristic, budget, threads)
     try:
         search.run()
     except OverBudget as error:

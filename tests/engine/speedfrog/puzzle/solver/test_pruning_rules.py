@@ -14,7 +14,7 @@ from engine.speedfrog.puzzle.solver.budget import MemoryBudget
 from engine.speedfrog.puzzle.solver.children import Bound, costs, parents_of
 from engine.speedfrog.puzzle.solver.heuristic import Heuristic, whole_table
 from engine.speedfrog.puzzle.solver.layers import next_layer
-from engine.speedfrog.puzzle.solver.patterns import UNREACHED, PatternDatabase
+from engine.speedfrog.puzzle.solver.patterns import UNREACHED, PatternDatabase, Reach
 from engine.speedfrog.puzzle.solver.solve import solve
 from engine.speedfrog.puzzle.solver.space import StateSpace, frogs_of, state_of
 from engine.speedfrog.puzzle.solver.threads import Threads
@@ -171,6 +171,33 @@ def test_rows_that_give_way_to_a_limit_on_memory_change_no_answer(monkeypatch):
     tight = solve(puzzle, max_memory=12 * 10**6)
     assert max(len(budget.cache) for budget in budgets) < kept
     assert free.par and replace(free, seconds=0) == replace(tight, seconds=0)
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_fives_that_are_narrowed_to_one_start_lose_no_solution(seed):
+    puzzle = near_the_goal(seed, 6)
+    space, par = space_of(puzzle), solve(puzzle).par
+    quads = PatternDatabase(space, 4, MemoryBudget(), puzzle.frogs)
+    quads.grow_to()
+    whole = whole_table(space, 5, MemoryBudget())
+    for most in par, par + 1:
+        narrow = PatternDatabase(space, 5, MemoryBudget())
+        narrow.grow_to(most, reach=Reach(quads, most))
+        assert (narrow.distances <= most).sum() < 0.8 * (whole.distances <= most).sum()
+        assert states_on_solutions(puzzle, narrow, most) == states_on_solutions(puzzle, whole, most)
+
+
+def states_on_solutions(puzzle, table, most):
+    """For each number of moves, from the last, the states that a solution of `most` moves can be in."""
+    found = [layer_of([puzzle.frogs])]
+    for left in reversed(range(most)):
+        found.append(next_layer(table.space, found[-1], bound_of(table, left), [], MemoryBudget()))
+    states = [set(table.space.solved(found.pop()).tolist())]
+    for layer in reversed(found):
+        parents = {parent for state in states[-1] for parent in parents_of(table.space, state).tolist()}
+        states.append(parents.intersection(layer.tolist()))
+    assert all(states)
+    return states
 
 
 def mirror_pond(seed, frogs):
