@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from pipeline.jobs.reviews import PhaseTotals
 
 ReviewNodes = Annotated[
-    int | None, Option("--nodes", metavar="N", help="Nodes for the review of a whole game. Default: 1200000.")
+    int | None, Option("--nodes", metavar="N", help="Nodes for the review of a whole game. Default: 800000.")
 ]
 SeatsOf = Callable[["StoredGame"], list[int]]
 

@@ -1,5 +1,6 @@
 """A quick review for each of the report's replays: the graph of chances, and a mark on each poor move."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -13,14 +14,14 @@ from pipeline.tournament.rows import to_record
 if TYPE_CHECKING:
     from engine.speedfrog.analysis.review import JudgedMove
 
-QUICK_NODES = 60_000  # for a game. A report has dozens, and is written again after many commands
+QUICK_NODES = 40_000  # for a game. A report has dozens, and is written again after many commands
 _WIDTH, _HEIGHT = 400, 90  # of the graph in games.html
 _SIGNS = {"inaccuracy": "?!", "mistake": "?", "blunder": "??"}
 
 
 class ChanceGraph(NamedTuple):
     lines: list[str]  # the points of each side's line
-    marks: list[tuple[float, float, str]]  # where each poor move is, and its verdict
+    marks: Sequence[tuple[float, float, str]]  # where each poor move is, and its verdict
     turns: list[dict[str, Any]]  # further keys for the turns of the replay's script
 
 

@@ -15,29 +15,44 @@ from scipy.special import logsumexp
 
 from engine.rng import derive
 from engine.speedfrog.analysis.analyst import Analyst
-from engine.speedfrog.analysis.chances import CALIBRATION, finishing_times, terms, win_chances
+from engine.speedfrog.analysis.chances import CALIBRATION, finishing_times, table_of, terms, win_chances
 from engine.speedfrog.match import Match
 from engine.speedfrog.openings import opening
 from engine.speedfrog.position import Position
-from engine.speedfrog.rules import Rules
+from engine.speedfrog.rules import WARNING_ROUND, Rules
 from tests.bench.harness import finish, report
 
 TABLES = [(2, False), (3, False), (4, False), (6, False), (4, True), (6, True)]
-VARIANTS = [(10, "chain"), (6, "chain"), (10, "single"), (6, "single")]
-# Each rule set's games, and the nodes a move.
-FIT = {
-    Rules(clans, frogs, jumps=jumps, pairs=pairs): (30 if clans == 2 else 8, 1_500 if clans == 2 else 500)
+VARIANTS = [(6, "chain"), (10, "single"), (6, "single")]
+# The rules, the number of games, and the nodes a move.
+FIT = [
+    (Rules(2), 200, 5_000),
+    (Rules(2), 150, 1_000),
+    (Rules(3), 40, 800),
+    (Rules(4), 160, 800),
+    (Rules(6), 25, 800),
+]
+FIT += [(Rules(clans, pairs=True), 20, 500) for clans in (4, 6)]
+FIT += [
+    (Rules(clans, frogs, jumps=jumps, pairs=pairs), *((30, 1_500) if clans == 2 else (8, 400)))
     for (clans, pairs), (frogs, jumps) in product(TABLES, VARIANTS)
-} | {Rules(2): (200, 5_000), Rules(3): (40, 1_500), Rules(4): (100, 1_500), Rules(6): (25, 1_500)}
-CHECK = {Rules(2): (600, 3_000), Rules(4): (400, 1_000)}
+]
+# These begin in the round of the warning, or with three frogs too few.
+FIT += [
+    (Rules(clans), games, 500, round, missing)
+    for (clans, games), (round, missing) in product([(2, 50), (4, 12)], [(WARNING_ROUND, 0), (1, 3)])
+]
+CHECK = [(Rules(2), 400, 2_000), (Rules(4), 400, 800)]
 
 
-def play(rules, nodes, seed, number):
+def play(rules, nodes, seed, number, round=1, missing=0):
     """Each position with its forecast until the winner is known, and each side's share of the win."""
     starter, moves = opening(rules, derive(seed), number)
     match, seen = Match(Position.start(rules, starter)), []
     for move in moves:
         match.play(move)
+    if round > 1 or missing:
+        match = Match(Position([pads[missing:] for pads in match.position.clans], starter, rules), round)
     analyst = Analyst(nodes, seed=derive(seed, number))
     while not match.over and not match.state[0]["places"].any():
         seen.append((match.copy(), forecast := analyst.look(match)))
@@ -45,34 +60,38 @@ def play(rules, nodes, seed, number):
     return seen, win_chances(match, forecast)[: rules.sides]
 
 
-def samples(rules, games, nodes):
-    """For each unsolved position: the spread's terms, each side's time behind the first, and who won."""
+def samples(rules, games, nodes, *start):
     for number in range(games):
-        seen, won = play(rules, nodes, "fit", number)
-        for match, forecast in seen:
-            if not forecast.solved:
-                times = np.array(finishing_times(match, forecast))
-                behind, absent = times - times.min(), (0, 6 - rules.sides)
-                yield (
-                    terms(rules, times.min()),
-                    np.pad(behind, absent, constant_values=1e3),
-                    np.pad(won, absent),
-                )
+        seen, won = play(rules, nodes, "fit", number, *start)
+        yield from (sample(match, finishing_times(match, one), won) for match, one in seen if not one.solved)
+
+
+def sample(match, times, won):
+    """The spread's terms, the power's, each side's time behind the first, and who won, all for six sides."""
+    absent = 0, 6 - len(times)
+    behind = np.pad(np.subtract(times, min(times)), absent, constant_values=1e3)
+    return terms(match, min(times)), {f"{table_of(match.rules)} power": 1}, behind, np.pad(won, absent)
 
 
 def fit(rows):
     """The weights under which the results are most likely. A slight pull to zero steadies rare terms."""
-    names = sorted({name for row in rows for name in row[0]})
-    values = np.array([[row[0].get(name, 0) for name in names] for row in rows], float)
-    behind, won = (np.array([row[column] for row in rows]) for column in (1, 2))
+    names = sorted({name for row in rows for name in row[0] | row[1]})
+    of_spread, of_power = (
+        np.array([[row[n].get(name, 0) for name in names] for row in rows]) for n in (0, 1)
+    )
+    behind, won = np.log(np.array([row[2] for row in rows]) + 1e-30), np.array([row[3] for row in rows])
 
     def loss(weights):
-        logits = -behind / np.exp(values @ weights)[:, None]
+        power = np.exp(of_power @ weights)[:, None]
+        exponents = power * (behind - (of_spread @ weights)[:, None])
+        logits = -np.exp(exponents)
         logs = logits - logsumexp(logits, axis=1, keepdims=True)
-        slope = ((won - np.exp(logs)) * logits).sum(axis=1) @ values
-        return 10 * weights @ weights - (won * logs).sum(), 20 * weights + slope
+        pull = (won - np.exp(logs)) * logits
+        slope = (pull * power).sum(axis=1) @ of_spread - (pull * exponents).sum(axis=1) @ of_power
+        return 5 * weights @ weights - (won * logs).sum(), 10 * weights + slope
 
-    weights = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    bounds = [(-1, 1) if name.endswith("power") else (-4, 4) for name in names]
+    weights = minimize(loss, np.zeros(len(names)), jac=True, bounds=bounds).x
     return dict(zip(names, weights.round(3).tolist(), strict=True))
 
 
@@ -105,10 +124,10 @@ def check(rules, games, nodes):
 
 if __name__ == "__main__":
     if "--fit" in sys.argv:
-        fitted = fit([row for rules, size in FIT.items() for row in samples(rules, *size)])
+        fitted = fit([row for games in FIT for row in samples(*games)])
         CALIBRATION.write_text(json.dumps(fitted, indent=2) + "\n")
         print(f"Wrote {CALIBRATION}")
     else:
-        for rules, size in CHECK.items():
-            check(rules, *size)
+        for games in CHECK:
+            check(*games)
         finish()

@@ -1,7 +1,7 @@
 """From the moves that each clan needs to its lead and its chance of winning.
 
-The chances are a softmax over the sides' finishing times. Its *spread* says how many moves of lead multiply
-the odds by e. The spread's logarithm is a weighted sum of `terms`, and `make chances` fits the weights.
+A side that is `d` moves behind the leader has exp(-(d / spread) ** power) times the leader's chance. The
+spread's logarithm is a weighted sum of `terms`. `make chances` fits those weights and the power.
 """
 
 import json
@@ -12,10 +12,11 @@ from pathlib import Path
 
 from engine.speedfrog.analysis.readout import Forecast, is_playing, last_mover
 from engine.speedfrog.match import Match
-from engine.speedfrog.rules import Rules
+from engine.speedfrog.rules import MAX_ROUNDS, WARNING_ROUND, Rules
 
 CALIBRATION = Path(__file__).with_name("calibration.json")
 _DIGITS = 4
+_LONGEST = 60  # rounds to go; the fit has seen few games that are longer
 _MOST_LOG_ODDS = 30  # so that only a certain result has the chance 0 or 1
 
 
@@ -49,28 +50,37 @@ def win_chances(match: Match, forecast: Forecast) -> list[float]:
         odds = [float(place == 1) for place in places[: rules.sides]]
     else:
         times = finishing_times(match, forecast)
-        first = min(times)
-        if forecast.solved:
-            odds = [float(time == first) for time in times]
-        else:
-            spread = math.exp(sum(_weights()[name] * value for name, value in terms(rules, first).items()))
-            odds = [math.exp(-min((t - first) / spread, _MOST_LOG_ODDS)) * math.isfinite(t) for t in times]
+        odds = [float(time == min(times)) for time in times] if forecast.solved else _odds(match, times)
     return [one / sum(odds) for one in odds] * (rules.clans // rules.sides)
 
 
-def terms(rules: Rules, rounds_left: float) -> dict[str, float]:
+def table_of(rules: Rules) -> str:
+    return "duel" if rules.clans <= 2 else "crowd"
+
+
+def terms(match: Match, rounds_left: float) -> dict[str, float]:
     """What the spread depends on. A lead counts for more when the game is nearly over."""
-    length, duel = math.log((max(rounds_left, 0) + 2) / 16), rules.clans <= 2
-    table = "duel" if duel else "crowd"
+    rules, table = match.rules, table_of(match.rules)
+    length = math.log((min(max(rounds_left, 0), MAX_ROUNDS - match.round, _LONGEST) + 2) / 16)
     return {
         table: 1,
         f"{table} length": length,
         f"{table} length squared": length**2,
         f"{table} six frogs": rules.frogs == 6,
         f"{table} single jumps": rules.jumps == "single",
-        "clans": 0 if duel else math.log(rules.clans / 4),
+        "clans": math.log(rules.clans / 4) if table == "crowd" else 0,
         "pairs": rules.pairs,
+        # In these two cases, the search judges by distance and not with a network.
+        f"{table} last rounds": match.round >= WARNING_ROUND,
+        f"{table} missing frogs": any(len(clan) < rules.frogs for clan in match.first.clans),
     }
+
+
+def _odds(match: Match, times: list[float]) -> list[float]:
+    first, weights = min(times), _weights()
+    spread = math.exp(sum(weights[name] * value for name, value in terms(match, first).items()))
+    power = math.exp(weights[f"{table_of(match.rules)} power"])
+    return [math.exp(-min(((t - first) / spread) ** power, _MOST_LOG_ODDS)) * math.isfinite(t) for t in times]
 
 
 def rounded(chance: float) -> float:

@@ -21,9 +21,9 @@ from engine.speedfrog.rules import Rules
 Judgement = Literal["inaccuracy", "mistake", "blunder"]
 Phase = Literal["opening", "middle", "race"]
 
-REVIEW_NODES = 1_200_000
+REVIEW_NODES = 800_000
 # The least chance that a move must throw away to get each verdict.
-VERDICTS: dict[Judgement, float] = {"blunder": 0.3, "mistake": 0.18, "inaccuracy": 0.08}
+VERDICTS: dict[Judgement, float] = {"blunder": 0.3, "mistake": 0.15, "inaccuracy": 0.05}
 OPENING_ROUNDS = 8
 _NOISE = 0.03  # a smaller loss says more about the search than about the move
 _DEEPER = 4  # at most this many times the first pass's nodes go to a position in the second
