@@ -69,7 +69,7 @@ class BuiltInBot:
         own = f"crowd{rules.clans}"
         name = (
             own
-            if self.seated and rules.clans == 3 and not rules.pairs and self._may_replace("crowd", own)
+            if self.seated and rules.clans < 6 and not rules.pairs and self._may_replace("crowd", own)
             else "crowd"
         )
         return Networks(name, name)

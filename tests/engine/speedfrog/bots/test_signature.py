@@ -116,7 +116,7 @@ SIGNATURES = {
     "single jumps": "8b7772ed",
     "tree search, two clans": "6b9fd3c4",
     "tree search, more clans": "039fa265",
-    "seated networks": "7ce3e26f",
+    "seated networks": "3f23a044",
     "tree search, pairs": "442a7f38",
     "race": "afb28ce8",
     "race, widest beam": "d1362a1f",

@@ -28,6 +28,7 @@ PINNED = {
     "sprint": ("e87e1f76", "03535bf9", "e026eb5d"),
     "crowd": ("9a5425c9", "edcb89c6", "a419957d"),
     "crowd3": ("fbb936d6", "e5782093", "02d5ab02"),
+    "crowd4": ("1ee9f23e", "1cc4ba2e", "432214e8"),
     "quick": ("bd5603ad", "094beaac", "87c187df"),
     "single": ("d122528d", "24c1f788", "d2685d7a"),
 }
