@@ -14,17 +14,19 @@ from engine.speedfrog.puzzle.generate.themes import FEWEST_FROGS
 from engine.speedfrog.puzzle.generate.titles import title_of
 from engine.speedfrog.puzzle.puzzle import Puzzle
 
-_MIDWEEK = (1, 2, 3)  # Tuesday to Thursday
-_HARD_LEVEL = 4  # from this level of the bank on, the difficulty is hard enough to find without a theme
+_TUESDAY = 1
+# A hard puzzle takes long enough to find without a theme to aim at, and longest in the other two families.
+_THEMED_LEVELS, _HARD_LEVEL = 3, 5
+_HARD_FAMILIES = ("scattered", "walls", "ring")
 
 
 def generate(seed: int, day: date, recipe: Recipe) -> DailyPuzzle:
     """A day's puzzle, or `NoPuzzle`."""
     turn, weekday = day.toordinal(), day.weekday()
     family = family_of(turn)
-    # Aiming at a theme takes time, most of all where the difficulty is hard to find too. So only the midweek
-    # aims, and only at its family's rare theme. The other themes come often enough by themselves.
-    theme = FAMILIES[family].themes[0] if weekday in _MIDWEEK and recipe.frogs == Recipe.frogs else None
+    # Aiming at a theme doubles the work. So only Tuesday aims, whose difficulty is the easiest to find, and
+    # only at its family's rare theme. The other themes come often enough by themselves.
+    theme = FAMILIES[family].themes[0] if weekday == _TUESDAY and recipe.frogs == Recipe.frogs else None
     target = Target(
         WEEKDAYS[weekday], recipe, weekday, family, theme, lambda pond: not is_practice_pond(pond)
     )
@@ -38,9 +40,9 @@ def practice(seed: int, number: int, taken: Collection[tuple[int, ...]] = ()) ->
         return is_practice_pond(pond) and tuple(sorted(pond)) not in taken
 
     recipe = LEVELS[level := number % len(LEVELS)]
-    family = family_of(number)
+    family = family_of(number) if level < _HARD_LEVEL else _HARD_FAMILIES[number % len(_HARD_FAMILIES)]
     themes = [theme for theme in FAMILIES[family].themes if FEWEST_FROGS[theme] <= recipe.frogs]
-    theme = themes[number // len(FAMILIES) % len(themes)] if themes and level < _HARD_LEVEL else None
+    theme = themes[number // len(FAMILIES) % len(themes)] if themes and level < _THEMED_LEVELS else None
     return _search(seed, number, Target("practice", recipe, level, family, theme, permits))
 
 

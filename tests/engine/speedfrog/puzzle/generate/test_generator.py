@@ -49,7 +49,7 @@ def test_neighbours_differ_in_family_and_every_theme_suits_one():
     assert {theme for family in FAMILIES.values() for theme in family.themes} == {*PROVEN, *DESCRIBED}
 
 
-def test_the_midweek_shows_the_rare_theme_of_its_family():
+def test_a_tuesday_shows_the_rare_theme_of_its_family():
     for seed, family, theme in (1, "ring", "springboard"), (1, "islands", "leapfrog"):
         tuesdays = (MONDAY + timedelta(days=1 + 7 * n) for n in range(5))
         day = next(day for day in tuesdays if family_of(day.toordinal()) == family)
