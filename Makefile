@@ -4,7 +4,7 @@ NODE_BIN := configs/js/node_modules/.bin
 PINS := configs/pins.txt
 BENCHES ?= perft games solver hints ten_frogs first_run sudoku site service overload rooms large results calibration ladder scale decade
 
-.PHONY: run serve test drills install lint lint-js bench kills service-kills installs pins networks clean
+.PHONY: run serve test drills install lint lint-js bench kills service-kills installs pins networks chances clean
 
 run: install
 	$(BIN)/speedfrog nightly $(ARGS)
@@ -36,7 +36,7 @@ lint-js: .venv/.dev $(NODE_BIN)/tsc
 
 install: .venv/.installed
 
-# Needs g++ and wrk. Run it alone on the machine; `make bench BENCHES="year ramp strength levels release"` runs the long ones.
+# Needs g++ and wrk. Run it alone on the machine; `make bench BENCHES="year ramp strength levels release chances review"` runs the long ones.
 bench: .venv/.dev
 	@missed=0; for name in $(BENCHES); do echo "== $$name"; $(BIN)/python -m tests.bench.$$name || missed=1; done; exit $$missed
 
@@ -56,6 +56,11 @@ pins:
 
 networks: .venv/.dev
 	$(BIN)/python -m tests.helpers.ship_networks $(FROM)
+
+# Fits the winning chances again and checks them, in about a quarter of an hour.
+chances: .venv/.dev
+	$(BIN)/python -m tests.bench.chances --fit
+	$(BIN)/python -m tests.bench.chances
 
 clean:
 	rm -rf .venv build dist configs/js/node_modules

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from pipeline.jobs.reviews import PhaseTotals
 
 ReviewNodes = Annotated[
-    int | None, Option("--nodes", metavar="N", help="Nodes for the review of a whole game. Default: 800000.")
+    int | None, Option("--nodes", metavar="N", help="Nodes for the review of a whole game. Default: 600000.")
 ]
 SeatsOf = Callable[["StoredGame"], list[int]]
 
@@ -104,20 +104,23 @@ def review(
 def review_keys(game: "StoredGame", seats: list[int], nodes: int | None) -> dict[str, Any] | None:
     """What `games --review --json` says of these seats' moves. A game that has no reviews gets null."""
     from pipeline.games.registry import plugin
-    from pipeline.jobs.reviews import by_phase, own_moves, review_stored, worst
+    from pipeline.jobs.reviews import by_phase, chance_at_start, own_moves, review_stored, worst
 
     if not plugin(game.row["game"]).has_reviews:
         return None
-    moves = own_moves(review_stored(game, nodes), seats)
+    moves = own_moves(found := review_stored(game, nodes), seats)
     phases = {phase: sums._asdict() for phase, sums in by_phase(moves).items()}
-    return phases | {"worst": (move := worst(moves)) and move._asdict()}
+    return phases | {
+        "start": chance_at_start(found, seats),
+        "worst": (move := worst(moves)) and move._asdict(),
+    }
 
 
 def print_reviews(found: Iterable["StoredGame"], seats_of: SeatsOf, nodes: int | None) -> None:
     """Each game's worst move, and the sums by phase."""
     from engine.speedfrog.notation import format_move
     from pipeline.games.registry import plugin
-    from pipeline.jobs.reviews import by_phase, own_moves, review_stored, worst
+    from pipeline.jobs.reviews import by_phase, chance_at_start, own_moves, review_stored, worst
 
     last = deque(enumerate((g for g in found if plugin(g.row["game"]).has_reviews), 1), maxlen=REVIEWED)
     if not last:
@@ -125,12 +128,13 @@ def print_reviews(found: Iterable["StoredGame"], seats_of: SeatsOf, nodes: int |
         return
     rows, every_move = [], []
     for _, game in last:
-        every_move += (moves := own_moves(review_stored(game, nodes), seats_of(game)))
+        judged, seats = review_stored(game, nodes), seats_of(game)
+        every_move += (moves := own_moves(judged, seats))
         about: list[object] = [""] * 5
         if move := worst(moves):
             about = [move.turn + 1, move.phase, format_move(move.move), percent(move.lost), _remark(move)]
-        rows.append([game.row["match_id"], *about])
-    print_table(["match_id", "turn", "phase", "move", "lost", ""], rows, "The worst move of each game")
+        rows.append([game.row["match_id"], percent(chance_at_start(judged, seats)), *about])
+    print_table(["match_id", "chance at start", "turn", "phase", "worst move", "lost", ""], rows)
     say()
     phases, count = by_phase(every_move), last[-1][0]
     games = plural(count, "game") if count <= REVIEWED else f"the last {REVIEWED} of {count:,} games"
@@ -145,7 +149,8 @@ def print_reviews(found: Iterable["StoredGame"], seats_of: SeatsOf, nodes: int |
 def _remark(move: "JudgedMove") -> str:
     from engine.speedfrog.notation import format_move
 
-    return f"{move.verdict}: {format_move(move.better or ())} was better" if move.verdict else ""
+    better = f"{format_move(move.better)} was better" if move.better else ""
+    return f"{move.verdict}: {better}" if move.verdict else better
 
 
 def _figures(sums: "PhaseTotals", games: int = 1) -> list[object]:

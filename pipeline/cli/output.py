@@ -8,7 +8,7 @@ from typing import Any
 
 from pipeline.drawing.text import harmless
 
-_NUMBER = re.compile(r"[-+]?[0-9][0-9,.]*%?|-?")
+_NUMBER = re.compile(r"[-+<>]?[0-9][0-9,.]*%?|-?")
 
 
 def say(text: str = "") -> None:

@@ -33,6 +33,12 @@ def own_moves(review: Review, seats: Iterable[int]) -> list[JudgedMove]:
     return [move for move in review.moves if move.seat in wanted and not move.book]
 
 
+def chance_at_start(review: Review, seats: Iterable[int]) -> float:
+    """The best of these seats' chances after the moves of a tournament's opening, which may decide much."""
+    chances = [review.chances, *(move.chances for move in review.moves if move.book)][-1]
+    return max(chances[seat] for seat in seats)
+
+
 def totals(moves: list[JudgedMove]) -> PhaseTotals:
     verdicts = [move.verdict for move in moves]
     return PhaseTotals(

@@ -21,7 +21,7 @@ from engine.speedfrog.rules import Rules
 Judgement = Literal["inaccuracy", "mistake", "blunder"]
 Phase = Literal["opening", "middle", "race"]
 
-REVIEW_NODES = 800_000
+REVIEW_NODES = 600_000
 # The least chance that a move must throw away to get each verdict.
 VERDICTS: dict[Judgement, float] = {"blunder": 0.3, "mistake": 0.15, "inaccuracy": 0.05}
 OPENING_ROUNDS = 8

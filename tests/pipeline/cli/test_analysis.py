@@ -37,6 +37,7 @@ def test_an_author_learns_where_the_bot_lost(speedfrog):
         moves = speedfrog("review", game["match_id"], *QUICK, "--json").rows
         own = [move for move in moves if move["seat"] == seat and not move["book"]]
         assert game["review"]["worst"] == max(own, key=lambda move: move["lost"])
+        assert game["review"]["start"] == moves[3]["chances"][seat]
         for phase in ("opening", "middle", "race"):
             losses = [move["lost"] for move in own if move["phase"] == phase]
             assert game["review"][phase]["moves"] == len(losses)
