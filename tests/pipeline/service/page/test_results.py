@@ -68,7 +68,8 @@ def test_a_partner_is_no_rival(play, site):
     visitor.sees(".games", "With Level 2 against Level 1 ·")
 
 
-def test_a_review_has_the_graph_the_turning_points_and_the_better_moves(play, site):
+def test_a_review_has_the_graph_the_turning_points_and_the_better_moves(play, site, monkeypatch):
+    monkeypatch.setattr("engine.speedfrog.analysis.review.REVIEW_NODES", 5000)
     guest = sign_in(site, visitor := play())
     first = site.ask("games", guest, rules={"frogs": 6}, bots=["medium"])
     game = first
