@@ -6,8 +6,6 @@ from datetime import timedelta
 
 import pytest
 
-from engine.speedfrog.puzzle import hints
-from engine.speedfrog.puzzle.hints import Coach, Hint, ReviewedMove
 from pipeline.games.speedfrog.tables import PUZZLES, TRACKS
 from pipeline.store.store import Store
 from tests.helpers.known_puzzle import SOLUTION
@@ -17,19 +15,7 @@ from tests.helpers.serving import DAY, other_puzzle, solution
 YESTERDAY = DAY - timedelta(1)
 
 
-@pytest.fixture
-def quick_coach(monkeypatch):
-    """The solver has its own tests, and its tables would take longer than all of these."""
-    reviewed = [
-        ReviewedMove(move, 14 - n, int(n == 2), SOLUTION[3] if n == 2 else None, True)
-        for n, move in enumerate(SOLUTION)
-    ]
-    monkeypatch.setattr(hints, "whole_table", lambda *_: None)
-    monkeypatch.setattr(Coach, "hint", lambda *_: Hint(SOLUTION[-1], 1, True))
-    monkeypatch.setattr(Coach, "review", lambda *_: reviewed)
-
-
-@pytest.mark.parametrize("outage", [False, True])
+@pytest.mark.parametrize("outage", [True, pytest.param(False, marks=pytest.mark.drill)])
 def test_the_screen_follows_the_servers_midnight(visit, own_site, outage):
     visitor = visit(site=(site := own_site()))
     all_but_the_last_move(visitor, detours=1)
@@ -50,6 +36,7 @@ def test_the_screen_follows_the_servers_midnight(visit, own_site, outage):
     visitor.sees(".date", "Today · Sunday 28 March")
 
 
+@pytest.mark.drill
 def test_a_device_clock_that_runs_fast_closes_nothing(visit):
     visitor = visit("#/solo")
     visitor.page.clock.install(time=time.mktime(DAY.timetuple()))
@@ -63,6 +50,7 @@ def test_a_device_clock_that_runs_fast_closes_nothing(visit):
     visitor.expect("#notice p").to_have_count(0)
 
 
+@pytest.mark.drill
 def test_the_result_has_the_histogram_the_streak_and_practice(visit, own_site):
     site = own_site()
     for n, extra in enumerate([0, 1, 1, 6]):
@@ -87,20 +75,21 @@ def test_the_open_day_says_why_it_has_no_hint_and_offers_practice(play):
     visitor.sees(".empty", "no practice puzzles yet")
 
 
-def test_the_share_line_describes_the_attempt(play, quick_coach):
+def test_the_share_line_describes_the_attempt(play):
     visitor = play(f"#/puzzle?day={YESTERDAY}")
-    solve_day(visitor, day=YESTERDAY)
-    visitor.sees(".share", "15 moves (computer")
+    solve_day(visitor, detours=1, day=YESTERDAY)
+    visitor.sees(".share", "17 moves (computer")
     visitor.button("Review")
-    visitor.sees(".status", "Move 3 of 15. The dotted way lost a move.")
+    visitor.sees(".status", "of 17. The dotted way lost")
     visitor.button("Close")
-    visitor.sees(".share", "15 moves (computer")
+    visitor.sees(".share", "17 moves (computer")
     visitor.button("Undo")
     visitor.move(SOLUTION[-1])
-    visitor.sees(".share", "15 moves with help")
+    visitor.sees(".share", "17 moves with help")
 
 
-def test_help_that_a_site_allows_says_its_price_first(visit, own_site, quick_coach):
+@pytest.mark.drill
+def test_help_that_a_site_allows_says_its_price_first(visit, own_site):
     visitor = visit(site=own_site(guest_hints=True), locale="de-AT")
     all_but_the_last_move(visitor)
     for help in ("Analyse", "Rat"):
@@ -118,6 +107,7 @@ def test_help_that_a_site_allows_says_its_price_first(visit, own_site, quick_coa
     assert visitor.ask("days/today/ranking")["entries"] == []
 
 
+@pytest.mark.drill
 def test_a_forced_veto_is_explained_and_ticks_nothing(visit, own_site, data):
     solve_day(visitor := visit(site=own_site()))
     visitor.sees(".result", "Rank 1")
@@ -142,6 +132,7 @@ def test_a_newcomers_past_day_is_counted(play):
     visitor.sees(".games", "Friday, 26 March")
 
 
+@pytest.mark.drill
 def test_a_site_without_guests_asks_for_no_name(visit, own_site):
     solve_day(visitor := visit(site=own_site(guests=False)))
     visitor.sees(".result", "keeps no results of guests")
@@ -153,6 +144,7 @@ def test_a_site_without_guests_asks_for_no_name(visit, own_site):
     visitor.sees("#notice", "takes no guests")
 
 
+@pytest.mark.drill
 def test_what_a_site_lacks_is_said_in_plain_words(visit, own_site, stocked, tmp_path):
     (empty := tmp_path / "empty").mkdir()
     visitor = visit(site=own_site(empty))

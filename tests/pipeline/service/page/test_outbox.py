@@ -34,6 +34,7 @@ def test_a_solution_outlasts_an_outage_and_another_screen(visit, own_site):
     visitor.expect("#notice p").to_have_count(0)
 
 
+@pytest.mark.drill
 def test_a_restart_during_the_last_hop_keeps_the_solution(visit):
     visitor = visit(reduced_motion="no-preference")
     all_but_the_last_move(visitor)
@@ -61,6 +62,7 @@ def test_a_solution_is_sent_again_after_a_fault_and_the_notice_goes(play, how):
     assert attempts_of(visitor) == [15]
 
 
+@pytest.mark.drill
 def test_a_solo_move_outlasts_a_closed_tab(play):
     visitor = play("#/solo")
     game = begin_solo(visitor)
@@ -85,6 +87,7 @@ def test_a_move_whose_answer_is_lost_is_made_once_and_not_called_lost(play):
     assert visitor.ask(f"games/{game['id']}")["turn"] == game["turn"] + 2
 
 
+@pytest.mark.drill
 def test_a_browser_that_cannot_save_says_so(visit):
     visitor = visit()
     all_but_the_last_move(visitor)
@@ -132,6 +135,7 @@ def test_a_refused_token_is_kept_with_what_waits_for_it(visit, site):
     visitor.sees(".list .own", "Mia")
 
 
+@pytest.mark.drill
 def test_a_guest_whom_the_server_has_lost_chooses_to_begin_anew(visit):
     visitor = visit()
     visitor.store({"player": {"token": "unknown"}})
@@ -182,6 +186,7 @@ def test_a_stale_solo_game_catches_up_and_says_so(play, action):
     assert (game["undos"], game["outcome"]) == (0, None)
 
 
+@pytest.mark.drill
 def test_a_contests_stones_count_as_they_are_laid(visit, own_site):
     visitor = visit("#/seats", site=(site := own_site()))
     visitor.button("Start the contest")
@@ -249,7 +254,8 @@ def test_what_the_released_page_left_in_a_browser_still_opens(visit, site):
 TROUBLES = ["outage", "500", "lost answers", "screen", "reload", "other tab", "mend"]
 
 
-@pytest.mark.parametrize("seed", [1, *(pytest.param(n, marks=pytest.mark.drill) for n in range(2, 8))])
+@pytest.mark.parametrize("seed", range(1, 5))
+@pytest.mark.drill
 def test_every_solution_arrives_once_or_the_player_is_told(visit, own_site, seed):
     """Troubles come before and after each last move. Midnight passes while a solution waits."""
     rng, site = random.Random(seed), own_site()

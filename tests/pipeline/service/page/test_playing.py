@@ -2,11 +2,10 @@
 
 import pytest
 
-from tests.helpers.browsing import DEVICES
 from tests.helpers.known_puzzle import SOLUTION, THERE_AND_BACK
 from tests.helpers.page_play import answers, begin_solo, best_move
 
-either_device = pytest.mark.parametrize("device", DEVICES)
+either_device = pytest.mark.parametrize("device", ["touch", pytest.param("mouse", marks=pytest.mark.drill)])
 
 
 @either_device
@@ -98,6 +97,7 @@ def test_a_contest_with_a_wrong_stone(play, device):
     visitor.expect(".closing td b").to_have_text([str(len(rest) + 1), "0"])
 
 
+@pytest.mark.drill
 def test_the_hourglass_hands_in_the_stones_and_a_reload_keeps_them(visit):
     visitor = visit("#/seats")
     visitor.page.clock.install()

@@ -84,6 +84,7 @@ def test_the_lobby_lists_open_rooms_and_a_latecomer_watches(play, site):
     visitor.expect(".own").to_have_count(0)
 
 
+@pytest.mark.drill
 def test_a_host_chooses_the_settings_and_starts_with_the_computer(play):
     visitor = play("#/friends")
     visitor.press("summary")
@@ -119,6 +120,7 @@ def test_a_stale_board_looks_stale_and_catches_up_by_itself(play, site):
     shows(visitor, room)
 
 
+@pytest.mark.drill
 def test_a_stream_that_has_fallen_silent_is_opened_again(visit, site):
     visitor = visit()
     visitor.page.clock.install()
@@ -127,6 +129,7 @@ def test_a_stream_that_has_fallen_silent_is_opened_again(visit, site):
         visitor.page.clock.run_for(27_000)
 
 
+@pytest.mark.drill
 def test_a_move_that_comes_too_late_is_taken_back_and_the_player_told(visit, own_site):
     path = against_ben(site := own_site(), visitor := visit(site=site))
     visitor.fail("**/moves")
@@ -154,6 +157,7 @@ def test_it_is_plain_who_is_away_and_they_can_come_back(play, site):
     assert not site.ask(path)["seats"][0]["away"]
 
 
+@pytest.mark.drill
 def test_a_sudoku_room_counts_stones_as_they_are_laid_and_ends_with_a_rematch(play, site):
     path = against_ben(site, visitor := play(device="touch"), game="sudoku", rules={"level": "easy"})
     watcher = play(f"#/room?id={visitor.id}")

@@ -32,13 +32,13 @@ export function chancesGraph(moves, sides, onChoose) {
 
   /** @param {MouseEvent} event */
   function onclick(event) {
-    const { left, width } = graph.getBoundingClientRect();
-    const share = (((event.clientX - left) / width) * WIDTH - EDGE) / (WIDTH - 2 * EDGE);
+    const place = new DOMPoint(event.clientX, event.clientY).matrixTransform(graph.getScreenCTM().inverse());
+    const share = (place.x - EDGE) / (WIDTH - 2 * EDGE);
     onChoose(Math.round(Math.min(1, Math.max(0, share)) * (moves.length - 1)));
   }
   const graph = s(
     "svg",
-    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": t("analysis.graph"), onclick },
+    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-hidden": "true", onclick },
     [0, 0.5, 1].map((chance) => s("path.level", { d: `M0 ${y(chance)}H${WIDTH}` })),
     s("path.area.clan-0", { d: `M${own[0][0]} ${floor}L${own.join("L")}V${floor}Z` }),
     drawn.map((clan) => s(`polyline.clan-${clan}`, { points: pointsOf(clan).join(" ") })),
@@ -46,5 +46,8 @@ export function chancesGraph(moves, sides, onChoose) {
     cursor,
     marks,
   );
-  return [h("figure.chances", graph), (number) => cursor.setAttribute("d", `M${x(number)} 0V${HEIGHT}`)];
+  return [
+    h("figure.chances", h("figcaption", t("analysis.graph")), graph),
+    (number) => cursor.setAttribute("d", `M${x(number)} 0V${HEIGHT}`),
+  ];
 }

@@ -58,11 +58,22 @@ export async function reviewScreen(main, { game: gameId, room: roomId }) {
   const list = buttons.length ? h("div.turning-points", buttons) : h("p.note", t("analysis.flawless"));
   fill(
     main,
-    playLayout({ head, board: pond.element, tools, more: h("section.card", h("h2", t("analysis.points")), list) }),
+    playLayout({
+      kind: "review",
+      head,
+      board: pond.element,
+      tools,
+      more: h("section.card", h("h2", t("analysis.points")), list),
+    }),
   );
   const first = points.find((number) => moves[number].seat === game.seat) ?? points[0] ?? 0;
   const steps = moves.map((move) => stepOf(game, move));
-  const step = replay(tools, pond, seats.map((seat) => start[seat]), { title: t("review"), steps, playing: false, close, onStep, first });
+  const step = replay(
+    tools,
+    pond,
+    seats.map((seat) => start[seat]),
+    { title: t("review"), steps, playing: false, close, onStep, first },
+  );
 }
 
 /**
