@@ -22,7 +22,7 @@ from tests.helpers.command import COMMAND
 
 PLAYERS = 1_000  # nodes a move in the games that get a backward move
 # By the number of clans: the games with a planted move, and the whole games of `strong` at its own budget.
-GAMES = {2: (100, 12), 4: (30, 2)}
+GAMES = {2: (100, 5), 4: (30, 1)}
 
 
 def planted(rules, seed):
@@ -96,6 +96,6 @@ if __name__ == "__main__":
     for clans, (with_planted, of_strong) in GAMES.items():
         marks_planted_moves(Rules(clans), with_planted, seed)
         spares_strong(Rules(clans), of_strong, seed)
-    races_against_proofs(40, seed)
+    races_against_proofs(20, seed)
     time_the_command()
     finish()

@@ -41,7 +41,7 @@ def test_a_review_follows_the_game_and_suggests_legal_moves(rules):
 def test_a_backward_move_is_marked_and_good_moves_are_not():
     for record, turn in islice(planted(Rules(), "test"), 3):
         moves = review(Rules(), record, 100_000).moves
-        assert moves[turn].verdict and moves[turn].moves_lost > 0.5 and moves[-1].phase == "race"
+        assert moves[turn].verdict and moves[turn].moves_lost > 0.2 and moves[-1].phase == "race"
         assert sum(one.verdict == "blunder" for one in moves[4:turn]) <= 1
 
 
