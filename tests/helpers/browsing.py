@@ -5,7 +5,7 @@ import json
 import socket
 import threading
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import httpx2
 
@@ -73,13 +73,18 @@ class Visitor:
 
     def fail(self, pattern, how="abort", times=None):
         """Make requests fail with no answer or with a status. "lose" drops the server's real answer."""
+        from playwright.sync_api import Error
 
         def handle(route):
-            if how == "lose":
-                route.fetch()
-            if how in ("abort", "lose"):
-                return route.abort()
-            route.fulfill(status=how, json={"code": {401: "unauthorized", 500: "internal"}[how]})
+            # Meanwhile the server may stop, the tab may close, or `mend` may let the request through.
+            with suppress(Error):
+                if how == "lose":
+                    route.fetch()
+            with suppress(Error):
+                if how in ("abort", "lose"):
+                    route.abort()
+                else:
+                    route.fulfill(status=how, json={"code": {401: "unauthorized", 500: "internal"}[how]})
 
         self.context.route(pattern, handle, times=times)
 

@@ -12,10 +12,12 @@ from tests.helpers.known_puzzle import SOLUTION
 from tests.helpers.page_play import all_but_the_last_move, attempts_of, solve_day
 from tests.helpers.serving import DAY, other_puzzle, solution
 
+pytestmark = pytest.mark.drill
+
 YESTERDAY = DAY - timedelta(1)
 
 
-@pytest.mark.parametrize("outage", [True, pytest.param(False, marks=pytest.mark.drill)])
+@pytest.mark.parametrize("outage", [True, False])
 def test_the_screen_follows_the_servers_midnight(visit, own_site, outage):
     visitor = visit(site=(site := own_site()))
     all_but_the_last_move(visitor, detours=1)
@@ -36,7 +38,6 @@ def test_the_screen_follows_the_servers_midnight(visit, own_site, outage):
     visitor.sees(".date", "Today · Sunday 28 March")
 
 
-@pytest.mark.drill
 def test_a_device_clock_that_runs_fast_closes_nothing(visit):
     visitor = visit("#/solo")
     visitor.page.clock.install(time=time.mktime(DAY.timetuple()))
@@ -50,7 +51,6 @@ def test_a_device_clock_that_runs_fast_closes_nothing(visit):
     visitor.expect("#notice p").to_have_count(0)
 
 
-@pytest.mark.drill
 def test_the_result_has_the_histogram_the_streak_and_practice(visit, own_site):
     site = own_site()
     for n, extra in enumerate([0, 1, 1, 6]):
@@ -88,7 +88,6 @@ def test_the_share_line_describes_the_attempt(play):
     visitor.sees(".share", "17 moves with help")
 
 
-@pytest.mark.drill
 def test_help_that_a_site_allows_says_its_price_first(visit, own_site):
     visitor = visit(site=own_site(guest_hints=True), locale="de-AT")
     all_but_the_last_move(visitor)
@@ -107,7 +106,6 @@ def test_help_that_a_site_allows_says_its_price_first(visit, own_site):
     assert visitor.ask("days/today/ranking")["entries"] == []
 
 
-@pytest.mark.drill
 def test_a_forced_veto_is_explained_and_ticks_nothing(visit, own_site, data):
     solve_day(visitor := visit(site=own_site()))
     visitor.sees(".result", "Rank 1")
@@ -132,7 +130,6 @@ def test_a_newcomers_past_day_is_counted(play):
     visitor.sees(".games", "Friday, 26 March")
 
 
-@pytest.mark.drill
 def test_a_site_without_guests_asks_for_no_name(visit, own_site):
     solve_day(visitor := visit(site=own_site(guests=False)))
     visitor.sees(".result", "keeps no results of guests")
@@ -144,7 +141,6 @@ def test_a_site_without_guests_asks_for_no_name(visit, own_site):
     visitor.sees("#notice", "takes no guests")
 
 
-@pytest.mark.drill
 def test_what_a_site_lacks_is_said_in_plain_words(visit, own_site, stocked, tmp_path):
     (empty := tmp_path / "empty").mkdir()
     visitor = visit(site=own_site(empty))

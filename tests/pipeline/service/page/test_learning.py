@@ -9,10 +9,11 @@ from tests.helpers import oracle
 from tests.helpers.known_puzzle import CHALLENGE, SOLUTION, THERE_AND_BACK
 from tests.helpers.serving import DAY, OTHER, other_puzzle
 
+pytestmark = pytest.mark.drill
+
 LESSONS = {"A step": (112, 104), "A jump": (104, 81), "A chain": (81, 39), "The goal": (39, 5)}
 
 
-@pytest.mark.drill
 def test_a_first_visit_offers_a_tutorial_whose_moves_follow_the_rules(visit):
     visitor = visit(device="touch", newcomer=True)
     visitor.button("Learn it in a minute")
@@ -45,7 +46,6 @@ def test_the_rules_and_the_tips_are_one_tap_away_on_every_screen(play):
         visitor.page.keyboard.press("Escape")
 
 
-@pytest.mark.drill
 def test_practice_goes_on_by_difficulty_and_theme_and_has_hints(visit, own_site, data):
     small = {key: value for key, value in other_puzzle(DAY).items() if key != "date"}
     large = {
@@ -87,7 +87,6 @@ def test_practice_goes_on_by_difficulty_and_theme_and_has_hints(visit, own_site,
     visitor.expect(".count").to_have_text("1")
 
 
-@pytest.mark.drill
 def test_a_german_share_line_names_the_track_in_german(visit, own_site, data):
     with Store(data).writing("test") as writer:
         writer.add(TRACKS, [other_puzzle(DAY) | {"track": "easy"}])

@@ -21,6 +21,7 @@ from tests.helpers.serving import DAY
 API = "**/v1/**"
 
 
+@pytest.mark.drill
 def test_a_solution_outlasts_an_outage_and_another_screen(visit, own_site):
     visitor = visit(site=(site := own_site()))
     all_but_the_last_move(visitor)
@@ -123,6 +124,7 @@ def test_an_erasure_outlasts_an_outage_and_signs_nobody_up_again(play, site):
     assert "Erased" not in str(site.ask("days/today/ranking?limit=500")) and visitor.saved("player") is None
 
 
+@pytest.mark.drill
 def test_a_refused_token_is_kept_with_what_waits_for_it(visit, site):
     visitor = visit()
     guest = sign_in(site, visitor)

@@ -110,6 +110,7 @@ def test_the_hourglass_hands_in_the_stones_and_a_reload_keeps_them(visit):
     visitor.sees(".status", "1 right!")
 
 
+@pytest.mark.drill
 def test_a_mouse_shows_the_way_and_the_frog_hops_along_it(visit):
     visitor = visit(reduced_motion="no-preference")
     offered = visitor.ask("days/today/moves", moves=[])

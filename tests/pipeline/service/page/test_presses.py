@@ -1,6 +1,10 @@
 """Each press does what it was meant to do, and does it once."""
 
+import pytest
+
 from tests.helpers.page_play import answers, begin_solo, easy_sudoku
+
+pytestmark = pytest.mark.drill
 
 
 def double_tap(visitor, selector):

@@ -7,8 +7,9 @@ import pytest
 from tests.helpers.page_play import best_move, play_out, sign_in, solve_day
 from tests.helpers.serving import solution
 
+pytestmark = pytest.mark.drill
 
-@pytest.mark.drill
+
 def test_a_leaderboard_has_the_last_filters_rows_the_players_own_and_more(
     visit, own_site, tmp_path, speedfrog
 ):
@@ -38,7 +39,6 @@ def test_a_leaderboard_has_the_last_filters_rows_the_players_own_and_more(
     assert visitor.page.locator(f"{board} tbody bdi").all_inner_texts() == ["Mia"]
 
 
-@pytest.mark.drill
 def test_a_fastest_win_shows_its_hints(play, site):
     guest = sign_in(site, visitor := play())
     game = site.ask("games", guest, bots=["greedy"])
@@ -51,7 +51,6 @@ def test_a_fastest_win_shows_its_hints(play, site):
     visitor.sees("[data-board=fastest] .own", "2 hints")
 
 
-@pytest.mark.drill
 def test_a_player_who_blocks_a_goal_is_told_that_it_was_them(play, site):
     guest = sign_in(site, visitor := play())
     game = site.ask("games", guest, rules={"frogs": 6}, bots=["greedy"])
@@ -119,7 +118,6 @@ def test_a_recovery_code_brings_the_results_to_a_new_device(play):
     new.sees(".calendar .solved", "19")
 
 
-@pytest.mark.drill
 def test_my_games_has_the_export_and_all_earlier_results(play, site):
     guest = sign_in(site, visitor := play())
     site.ask("days/today/attempts", guest, moves=solution())
@@ -170,7 +168,6 @@ _FLAWS = """selector => {
 
 
 @pytest.mark.parametrize("size", [(320, 600), (375, 667), (667, 375)])
-@pytest.mark.drill
 def test_in_german_on_a_phone_words_are_whole_and_the_tools_in_sight(visit, site, size):
     screen = dict(zip(("width", "height"), size, strict=True))
     visitor = visit("#/solo", "touch", locale="de-DE", viewport=screen, screen=screen)
