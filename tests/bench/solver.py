@@ -103,7 +103,7 @@ def two_cores():
     ([alone], one), ([shared], two) = (solve(fresh("benchmark", 1, frogs=8), workers=n) for n in (1, 2))
     assert alone | {"seconds": 0} == shared | {"seconds": 0}
     report("A puzzle of eight frogs, wall time on one core", one.seconds, unit="s")
-    report("Speed on two cores against one", one.seconds / two.seconds, at_least=1.4, unit="times")
+    report("Speed on two cores against one", one.seconds / two.seconds, at_least=1.5, unit="times")
 
 
 def known_answers():
