@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument
 
 from engine.errors import BadInput
-from pipeline.cli.options import Config, Data, DatabaseUrl, Json, asked_settings, settings_from
+from pipeline.cli.options import AsJson, Config, Data, DatabaseUrl, asked_settings, settings_from
 from pipeline.cli.output import print_json, say
 
 if TYPE_CHECKING:
     from pipeline.settings import Settings
 
 
-def losses(data: Data = None, config: Config = None, json: Json = False) -> None:
+def losses(data: Data = None, config: Config = None, json: AsJson = False) -> None:
     """Give up the rows that are damaged or lost, and go on with the rest. Old files go to lost+found."""
     from pipeline.jobs.accept import accept_losses
 
@@ -24,7 +24,7 @@ def losses(data: Data = None, config: Config = None, json: Json = False) -> None
         say("\n".join(f"Accepted: {loss}" for loss in given_up) or "Nothing is lost.")
 
 
-def secret(data: Data = None, config: Config = None, json: Json = False) -> None:
+def secret(data: Data = None, config: Config = None, json: AsJson = False) -> None:
     """Make new days from the secret that is in the data folder now, or from a new one if there is none."""
     from pipeline.jobs.accept import accept_new_secret
 
@@ -35,11 +35,12 @@ def secret(data: Data = None, config: Config = None, json: Json = False) -> None
 
 def timezone(
     zone: Annotated[
-        str | None, Argument(metavar="ZONE", help="Such as Asia/Tokyo. Default: the zone in the settings.")
+        str | None,
+        Argument(metavar="ZONE", help="A time zone, such as Asia/Tokyo. Default: the one in the settings."),
     ] = None,
     data: Data = None,
     config: Config = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Change the time zone in which the store's days begin and end."""
     from pipeline.jobs.accept import accept_timezone
@@ -55,7 +56,7 @@ def timezone(
         say(f"The days of {settings.data} now begin at midnight in {settings.timezone}.")
 
 
-def database(url: DatabaseUrl = None, data: Data = None, config: Config = None, json: Json = False) -> None:
+def database(url: DatabaseUrl = None, data: Data = None, config: Config = None, json: AsJson = False) -> None:
     """Make the given database the store's own. Players in the earlier database are not brought along."""
     from pipeline.jobs.accept import accept_other_database
 

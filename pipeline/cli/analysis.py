@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from pipeline.cli.options import Config, Data, File, Json, given, settings_from
+from pipeline.cli.options import AsJson, Config, Data, File, given, settings_from
 from pipeline.cli.output import print_json, print_table, say
 from pipeline.drawing.text import LETTERS, percent, plural
 
@@ -30,7 +30,7 @@ def analyse(
     file: File,
     lines: Annotated[int | None, Option(metavar="N", help="How many moves to show. Default: 3.")] = None,
     nodes: Annotated[int | None, Option(metavar="N", help="Nodes for each move. Default: 20000.")] = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Show the best moves of each position, with their scores, winning chances and lines."""
     from engine.speedfrog.analysis.lines import analyse
@@ -62,7 +62,7 @@ def review(
     nodes: ReviewNodes = None,
     data: Data = None,
     config: Config = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Judge every move of a stored game: the chance that it threw away, and a better move."""
     from engine.speedfrog.notation import format_move

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from pipeline.cli.options import Config, Data, DatabaseUrl, Json, asked_settings, given
+from pipeline.cli.options import AsJson, Config, Data, DatabaseUrl, asked_settings, given
 from pipeline.cli.output import print_json, say
 from pipeline.drawing.text import plural
 
@@ -20,7 +20,7 @@ def backup(
     database: DatabaseUrl = None,
     data: Data = None,
     config: Config = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Make a private, checked snapshot of the store and its database. Nights and the service may run on."""
     from pipeline.config import in_store_timezone
@@ -53,7 +53,7 @@ def restore(
     database: DatabaseUrl = None,
     data: Data = None,
     config: Config = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Check a snapshot, and bring it back into an empty data folder and an empty database."""
     from pipeline.jobs.restore import restore

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from engine.errors import BadInput
-from pipeline.cli.options import Config, Data, Json, Ray, Seed, Track, Workers, settings_from
+from pipeline.cli.options import AsJson, Config, Data, Ray, Seed, Track, Workers, settings_from
 from pipeline.cli.output import print_json, say
 
 _BOOKLET = 14  # two puzzles of each of the bank's levels
@@ -22,7 +22,7 @@ def bank(
     seed: Seed = None,
     workers: Workers = None,
     ray: Ray = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Fill the bank of practice puzzles. Run it again to go on where it stopped."""
     from pipeline.games.speedfrog.tables import BANK
@@ -62,7 +62,7 @@ def sheet(
     ] = "en",
     data: Data = None,
     config: Config = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Write a printable booklet, with the solutions at the back. By default it draws on the bank."""
     from pipeline.games.speedfrog.sheet import chosen_days, chosen_practice, write_booklet

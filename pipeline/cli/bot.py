@@ -10,12 +10,14 @@ from engine.errors import BadInput
 from pipeline.cli import options as opt
 from pipeline.cli.output import print_json, print_table, say
 
-Bot = Annotated[str, Argument(metavar="BOT", help="strong, strong:nodes=5000 or NAME=ccp:COMMAND.")]
+Bot = Annotated[
+    str, Argument(metavar="BOT", help="A bot, such as strong, strong:nodes=5000 or NAME=ccp:COMMAND.")
+]
 
 
 def list_bots(
     game: opt.GameName = "speedfrog",
-    json: opt.Json = False,
+    json: opt.AsJson = False,
 ) -> None:
     """List the built-in bots, weakest first."""
     from engine.game import BotSpec
@@ -37,7 +39,7 @@ def check(
     *,
     rules: dict[str, Any],
     timeout: opt.Timeout = None,
-    json: opt.Json = False,
+    json: opt.AsJson = False,
 ) -> None:
     """Test a bot against the protocol, step by step. Exit 1 if a step fails."""
     from pipeline.ccp.compliance import check_bot

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
 
-from pipeline.cli.options import Config, Data, Json, Track
+from pipeline.cli.options import AsJson, Config, Data, Track
 from pipeline.cli.output import print_json, say
 from pipeline.cli.site import Which, find_puzzle
 
@@ -22,7 +22,7 @@ def hint(
     track: Track = None,
     data: Data = None,
     config: Config = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Name a best next move in a puzzle, after the moves made so far."""
     from pipeline.cli.terminal.advice import hint_in_words
@@ -41,7 +41,7 @@ def review(
     track: Track = None,
     data: Data = None,
     config: Config = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Show how many moves each move of an attempt lost, and which move was better."""
     from pipeline.cli.terminal.advice import review_in_words

@@ -34,8 +34,8 @@ def compare(
     model: Annotated[
         str, Option(metavar="logistic|normalized", help="The kind of Elo in --elo0 and --elo1.")
     ] = "logistic",
-    alpha: Annotated[float, Option(help="The chance of a wrong H1.")] = 0.05,
-    beta: Annotated[float, Option(help="The chance of a wrong H0.")] = 0.05,
+    alpha: Annotated[float, Option(help="The risk of calling A stronger when it is not.")] = 0.05,
+    beta: Annotated[float, Option(help="The risk of missing that A is stronger.")] = 0.05,
     max_games: Annotated[
         int, Option(min=2, max=20_000_000, help="After this many games, the test ends undecided.")
     ] = 10_000,
@@ -55,9 +55,9 @@ def compare(
     seed: opt.Seed = None,
     workers: opt.Workers = None,
     ray: opt.Ray = None,
-    json: opt.Json = False,
+    json: opt.AsJson = False,
 ) -> None:
-    """Play pairs of games until a sequential test decides whether A is stronger. Exit 1 on H0."""
+    """Play pairs of games until it is clear whether A is stronger than B. Exit 1 if it is not."""
     from pipeline.inputs.models import validate
     from pipeline.inputs.names import check_name
     from pipeline.inputs.text import plain_name

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from engine.errors import BadInput
-from pipeline.cli.options import Config, Data, File, Json, Ray, Seed, Track, Workers, settings_from
+from pipeline.cli.options import AsJson, Config, Data, File, Ray, Seed, Track, Workers, settings_from
 from pipeline.cli.output import print_json, say
 from pipeline.cli.puzzle import print_days
 from pipeline.cli.site import find_puzzle
@@ -19,11 +19,16 @@ log = logging.getLogger(__name__)
 
 
 def grade(
-    which: Annotated[str, Argument(metavar="FILE|ID", help="A file of puzzles, -, an ID, or a stored day.")],
+    which: Annotated[
+        str,
+        Argument(
+            metavar="FILE|ID", help="A file of puzzles, - for standard input, a puzzle's ID, or a stored day."
+        ),
+    ],
     track: Track = None,
     data: Data = None,
     config: Config = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Prove a puzzle's par, and have model players grade it."""
     from engine.speedfrog.puzzle.generate.grade import grade
@@ -72,7 +77,7 @@ def veto(
     seed: Seed = None,
     workers: Workers = None,
     ray: Ray = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Replace the puzzle of a stored day, or of several days, with a newly generated one."""
     from pipeline.jobs.editor import veto
@@ -92,7 +97,7 @@ def set_day(
     seed: Seed = None,
     workers: Workers = None,
     ray: Ray = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Prove and grade a puzzle made by hand, and store it as a day's."""
     from pipeline.inputs.positions import read_puzzles

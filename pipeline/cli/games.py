@@ -10,7 +10,7 @@ from typer import Option
 
 from engine.errors import BadInput
 from pipeline.cli.analysis import ReviewNodes, print_reviews, review_keys
-from pipeline.cli.options import Config, Data, Json, settings_from
+from pipeline.cli.options import AsJson, Config, Data, settings_from
 from pipeline.cli.output import print_json, print_table, say
 from pipeline.drawing.text import plural
 
@@ -21,15 +21,26 @@ _LISTED = 100
 
 
 def games(
-    tournament: Annotated[str | None, Option(metavar="NAME", help="Of this tournament or test.")] = None,
+    tournament: Annotated[
+        str | None, Option(metavar="NAME", help="List only the games of this tournament or test.")
+    ] = None,
     bot: Annotated[
-        str | None, Option("--bot", metavar="BOT", help="With this bot: a name or an identity.")
+        str | None,
+        Option("--bot", metavar="BOT", help="List only the games of this bot, given by name or by identity."),
     ] = None,
     lost: Annotated[
-        bool, Option("--lost", help="Those that the bot, or else the tournament's first bot, did not win.")
+        bool,
+        Option(
+            "--lost",
+            help="List only games that the bot did not win. Without --bot, that is the tournament's first "
+            "bot.",
+        ),
     ] = False,
-    faulted: Annotated[bool, Option("--faulted", help="Those with a fault.")] = False,
-    late: Annotated[bool, Option("--late", help="Those with a late move.")] = False,
+    faulted: Annotated[
+        bool,
+        Option("--faulted", help="List only games in which a bot crashed, timed out or moved illegally."),
+    ] = False,
+    late: Annotated[bool, Option("--late", help="List only games with a late move.")] = False,
     rooms: Annotated[
         bool | None,
         Option(
@@ -38,7 +49,8 @@ def games(
         ),
     ] = None,
     out: Annotated[
-        str | None, Option(metavar="FILE", help="Write them as PGN-style text; - is standard output.")
+        str | None,
+        Option(metavar="FILE", help="Write the games to this file as PGN, or with - to standard output."),
     ] = None,
     review: Annotated[
         bool, Option("--review", help="Review the games, and show in which phase the bot goes wrong.")
@@ -46,7 +58,7 @@ def games(
     nodes: ReviewNodes = None,
     data: Data = None,
     config: Config = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """List the games of tournaments and rooms, or write them as text. `replay` shows one of them."""
     from pipeline.jobs.games import Selection, find_games, wanted_seats, write_games

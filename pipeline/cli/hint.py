@@ -14,7 +14,7 @@ def hint(
     nodes: opt.Nodes = None,
     movetime: opt.Movetime = None,
     seed: opt.Seed = None,
-    json: opt.Json = False,
+    json: opt.AsJson = False,
 ) -> None:
     """Give the strong bot's move in each position."""
     from engine.errors import BadInput

@@ -5,11 +5,11 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from pipeline.cli.options import File, Json, given, rule_flags
+from pipeline.cli.options import AsJson, File, given, rule_flags
 from pipeline.cli.output import print_json, print_table, say
 
 
-def moves(file: File, json: Json = False) -> None:
+def moves(file: File, json: AsJson = False) -> None:
     """List the legal moves of each position."""
     from engine.speedfrog.mover import hops
     from engine.speedfrog.notation import format_move
@@ -27,13 +27,13 @@ def moves(file: File, json: Json = False) -> None:
 
 @rule_flags(without=("pairs", "end", "level"))
 def perft(
-    depth: Annotated[int, Option(metavar="N", help="Moves in a sequence.")],
+    depth: Annotated[int, Option(metavar="N", help="How many moves each sequence has.")],
     *,
     rules: dict[str, Any],
-    split: Annotated[bool, Option("--split", help="Also count for each first move.")] = False,
-    json: Json = False,
+    split: Annotated[bool, Option("--split", help="Also give the count for each first move.")] = False,
+    json: AsJson = False,
 ) -> None:
-    """Count the move sequences from the start, clan 0 first."""
+    """Count the possible sequences of moves from the start position, with clan 0 to move."""
     from engine.speedfrog.notation import format_move
     from engine.speedfrog.perft import perft, perft_by_move
     from engine.speedfrog.position import Position

@@ -7,10 +7,10 @@ from typer import Exit, Option
 
 from engine.errors import BadInput
 from pipeline.cli.options import (
+    AsJson,
     Config,
     Data,
     DatabaseUrl,
-    Json,
     Ray,
     Seed,
     Today,
@@ -36,7 +36,7 @@ def nightly(
     workers: Workers = None,
     ray: Ray = None,
     database: DatabaseUrl = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Make the coming week's puzzles, play the tournaments, rate the bots and write the report."""
     from pipeline.config import data_folder_only, in_store_timezone
@@ -115,7 +115,7 @@ def report(
     ] = None,
     data: Data = None,
     config: Config = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Write the report as static HTML. Exit 1 if part of the store cannot be read."""
     from pipeline.jobs.roster import Roster
@@ -142,7 +142,7 @@ def status(
     database: DatabaseUrl = None,
     data: Data = None,
     config: Config = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Check the nights, the puzzles, the files, the database and the backups. Exit 1 on any problem."""
     from pipeline.health import judge_health
@@ -178,7 +178,7 @@ def audit(
     prove: Annotated[bool, Option("--prove", help="Prove every par again, under both locks.")] = False,
     data: Data = None,
     config: Config = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Read and replay everything that is stored. Exit 1, naming the files, if anything is wrong."""
     from pipeline.jobs.audit import audit

@@ -13,50 +13,109 @@ if TYPE_CHECKING:
     from pipeline.settings import Settings
 
 File = Annotated[str, Argument(metavar="FILE", help="A file, or - for standard input.")]
-Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON, with one object on each line.")]
 
 Data = Annotated[
     Path | None, Option(envvar="SPEEDFROG_DATA", metavar="DIR", help="The data folder. Default: data.")
 ]
-Config = Annotated[Path | None, Option(envvar="SPEEDFROG_CONFIG", metavar="FILE", help="Settings, in TOML.")]
+Config = Annotated[
+    Path | None, Option(envvar="SPEEDFROG_CONFIG", metavar="FILE", help="A settings file, in TOML.")
+]
 DatabaseUrl = Annotated[
     str | None,
     Option(
         "--database",
         envvar="SPEEDFROG_DATABASE",
         metavar="URL",
-        help="The service's database. Default: the store's own, at first SQLite in the data folder.",
+        help="The URL of the service's database. Default: the one that the store remembers.",
     ),
 ]
-Seed = Annotated[str | None, Option(envvar="SPEEDFROG_SEED", metavar="TEXT", help="Fixes all chance.")]
+Seed = Annotated[
+    str | None,
+    Option(
+        envvar="SPEEDFROG_SEED",
+        metavar="TEXT",
+        help="Draw all random choices from this text, so that the run can be repeated.",
+    ),
+]
 Workers = Annotated[
-    int | None, Option(envvar="SPEEDFROG_WORKERS", metavar="N", help="Tasks at a time. Default: every core.")
+    int | None,
+    Option(
+        envvar="SPEEDFROG_WORKERS",
+        metavar="N",
+        help="How many tasks run at once. Default: one for each core.",
+    ),
 ]
 Ray = Annotated[
     str | None,
-    Option(envvar="SPEEDFROG_RAY", metavar="local|off|auto|ADDRESS", help="Where tasks run. Default: local."),
+    Option(
+        envvar="SPEEDFROG_RAY",
+        metavar="local|off|auto|ADDRESS",
+        help="Where tasks run: on a local Ray, without Ray, or on a cluster. Default: local.",
+    ),
 ]
 Today = Annotated[
-    str | None, Option("--date", metavar="DATE", help="Default: today, in the store's time zone.")
+    str | None,
+    Option("--date", metavar="DATE", help="The day to run for. Default: today, in the store's time zone."),
 ]
-Track = Annotated[str | None, Option(metavar="NAME", help="A track. Default: the main puzzle.")]
+Track = Annotated[
+    str | None, Option(metavar="NAME", help="Use this track of daily puzzles. Default: the main puzzle.")
+]
 
-GameName = Annotated[str, Option("--game", metavar="GAME", help="speedfrog or sudoku.")]
+GameName = Annotated[str, Option("--game", metavar="GAME", help="The game: speedfrog or sudoku.")]
 _RULE_FLAGS = {
-    "clans": (int, Option("--clans", "--players", metavar="N", help="2 (default), 3, 4 or 6.")),
-    "frogs": (int, Option(metavar="10|6", help="Frogs in a clan. Default: 10.")),
-    "goal": (str, Option(metavar="point|tip", help="Which pads six frogs must reach.")),
-    "goal_lock": (str, Option(metavar="strict|landing", help="How the goal holds its frogs.")),
-    "jumps": (str, Option(metavar="chain|single", help="Any number of hops a move, or one.")),
+    "clans": (
+        int,
+        Option("--clans", "--players", metavar="N", help="The number of players: 2 (default), 3, 4 or 6."),
+    ),
+    "frogs": (int, Option(metavar="10|6", help="How many frogs each clan has. Default: 10.")),
+    "goal": (
+        str,
+        Option(
+            metavar="point|tip",
+            help="With six frogs: whether any pads of the far point count, or only its tip.",
+        ),
+    ),
+    "goal_lock": (
+        str,
+        Option(
+            metavar="strict|landing",
+            help="Whether a chain may pass out of the goal (landing) or not (strict).",
+        ),
+    ),
+    "jumps": (
+        str,
+        Option(metavar="chain|single", help="Whether a move may have any number of hops, or only one."),
+    ),
     "pairs": (bool, Option("--pairs/--no-pairs", help="Opposite clans are partners.")),
-    "end": (str, Option(metavar="places|first", help="Play on for places, or stop at a winner.")),
-    "blocking": (str, Option(metavar="distance|filled", help="With filled, a full goal is a finish.")),
+    "end": (
+        str,
+        Option(
+            metavar="places|first", help="Whether to play on for all places, or to stop at the first winner."
+        ),
+    ),
+    "blocking": (
+        str,
+        Option(
+            metavar="distance|filled",
+            help="With filled, a clan has finished once its goal is full and holds one of its frogs.",
+        ),
+    ),
     "level": (str, Option(metavar="easy|medium|hard", help="The level of a Sudoku contest.")),
 }
 
-Nodes = Annotated[int | None, Option(metavar="N", help="Nodes a move, for bots with no budget of their own.")]
+Nodes = Annotated[
+    int | None,
+    Option(
+        metavar="N", help="How many positions a bot may search for a move, unless it has a budget of its own."
+    ),
+]
 Movetime = Annotated[
-    int | None, Option(metavar="MS", help="Milliseconds a move. Timed games differ from run to run.")
+    int | None,
+    Option(
+        metavar="MS",
+        help="How many milliseconds a bot may think for a move. Timed games differ from run to run.",
+    ),
 ]
 Timeout = Annotated[
     float | None,
@@ -64,7 +123,10 @@ Timeout = Annotated[
 ]
 Grace = Annotated[
     float | None,
-    Option(metavar="SECONDS", help="A move up to this late is a pass; a later one loses. Default: 2."),
+    Option(
+        metavar="SECONDS",
+        help="A move that is up to this many seconds late is a pass, and a later one loses. Default: 2.",
+    ),
 ]
 
 _MATCH_FLAGS = {
@@ -79,15 +141,21 @@ _MATCH_FLAGS = {
     "timeout": Timeout,
     "grace": Grace,
     "options": Annotated[
-        list[str] | None, Option("--option", metavar="BOT.KEY=VALUE", help="A bot's option. Once for each.")
+        list[str] | None,
+        Option("--option", metavar="BOT.KEY=VALUE", help="Set one of a bot's options. Repeat it for more."),
     ],
     "book": Annotated[
         Path | None, Option(metavar="FILE", help="Openings to play, as PGN or as a line of moves for each.")
     ],
-    "log": Annotated[Path | None, Option(metavar="DIR", help="Keep all that outside bots say and are told.")],
+    "log": Annotated[
+        Path | None, Option(metavar="DIR", help="Write every line to and from outside bots into this folder.")
+    ],
     "stop_on_fault": Annotated[
         bool | None,
-        Option("--stop-on-fault/--no-stop-on-fault", help="Stop at the first fault, with exit 1."),
+        Option(
+            "--stop-on-fault/--no-stop-on-fault",
+            help="Stop with exit code 1 when a bot crashes, times out or makes an illegal move.",
+        ),
     ],
 }
 

@@ -11,7 +11,7 @@ from typer import Argument, Exit, Option
 
 from engine.errors import BadInput
 from pipeline.cli import options
-from pipeline.cli.options import Config, Data, Json, given, settings_from
+from pipeline.cli.options import AsJson, Config, Data, given, settings_from
 from pipeline.cli.output import print_json, print_table, say
 from pipeline.cli.site import find_puzzle, in_words
 from pipeline.errors import MALFORMED, RunFailed
@@ -33,12 +33,15 @@ def play(
     puzzle: Annotated[bool, Option("--puzzle", help="Play today's puzzle.")] = False,
     best: Annotated[bool, Option("--best", help="List each player's fastest solo win.")] = False,
     leaderboard: Annotated[bool, Option("--leaderboard", help="List the players by their points.")] = False,
-    since: Annotated[str | None, Option(metavar="DATE", help="In a list: games from this day on.")] = None,
+    since: Annotated[
+        str | None, Option(metavar="DATE", help="On a leaderboard, count only games from this day on.")
+    ] = None,
     against: Annotated[
-        str | None, Option(metavar="B", help="In a list: games against this bot alone.")
+        str | None, Option(metavar="B", help="On a leaderboard, count only games against this bot.")
     ] = None,
     bots: Annotated[
-        list[str] | None, Option("--bot", metavar="B", help="A rival; repeat for more. Default: medium.")
+        list[str] | None,
+        Option("--bot", metavar="B", help="A bot to play against. Repeat it for more. Default: medium."),
     ] = None,
     name: Annotated[str, Option(metavar="TEXT", help="Your name in the stored game.")] = "you",
     seat: Annotated[int | None, Option(metavar="N", help="Your clan's number, from 0.")] = None,
@@ -51,7 +54,7 @@ def play(
     database: options.DatabaseUrl = None,
     data: Data = None,
     config: Config = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Play against the computer, or solve the day's puzzle. Exit 1 if you leave before the end."""
     puzzle = puzzle or track is not None
@@ -170,13 +173,14 @@ def replay(
             metavar="[MATCH]", help="A game's match_id, or a room's id. Leave it out to list recent games."
         ),
     ] = None,
-    turn: Annotated[int | None, Option(metavar="N", help="The board after this many turns.")] = None,
+    turn: Annotated[int | None, Option(metavar="N", help="Show the board after this many turns.")] = None,
     step: Annotated[
-        bool | None, Option("--step/--no-step", help="A turn at a time. Default: on a terminal.")
+        bool | None,
+        Option("--step/--no-step", help="Wait for a key after each turn. That is the default on a terminal."),
     ] = None,
     data: Data = None,
     config: Config = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Step through a stored game."""
     from pipeline.cli.terminal.replay import Viewer

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from pipeline.cli.options import Config, Data, DatabaseUrl, Json, settings_from
+from pipeline.cli.options import AsJson, Config, Data, DatabaseUrl, settings_from
 from pipeline.cli.output import print_json, print_table, say
 
 _Player = Annotated[str, Argument(metavar="PLAYER", help="The player's id, as `players list` shows it.")]
@@ -15,7 +15,7 @@ def list_players(
     database: DatabaseUrl = None,
     data: Data = None,
     config: Config = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """List the players with their ids."""
     from pipeline.jobs import players
@@ -37,7 +37,7 @@ def rename(
     database: DatabaseUrl = None,
     data: Data = None,
     config: Config = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Change the name that a player has on every list."""
     from pipeline.jobs.players import change_player
@@ -51,7 +51,7 @@ def hide(
     database: DatabaseUrl = None,
     data: Data = None,
     config: Config = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Take a player off every list and out of every figure. They can play on, but not with strangers."""
     from pipeline.jobs.players import change_player
@@ -68,7 +68,7 @@ def show(
     database: DatabaseUrl = None,
     data: Data = None,
     config: Config = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Put a hidden player back on the lists, with all their results."""
     from pipeline.jobs.players import change_player
@@ -82,7 +82,7 @@ def erase(
     database: DatabaseUrl = None,
     data: Data = None,
     config: Config = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Erase a player with their attempts and games. This cannot be undone."""
     from pipeline.jobs.players import erase_player
@@ -90,7 +90,9 @@ def erase(
     _tell(erase_player(settings_from(config, data=data, database=database), player), "is erased", json)
 
 
-def stats(database: DatabaseUrl = None, data: Data = None, config: Config = None, json: Json = False) -> None:
+def stats(
+    database: DatabaseUrl = None, data: Data = None, config: Config = None, json: AsJson = False
+) -> None:
     """Show how many people played on each day, and how many of them were new or had come back."""
     from pipeline.jobs.players import activity
 
@@ -115,7 +117,7 @@ def import_players(
     database: DatabaseUrl = None,
     data: Data = None,
     config: Config = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Bring along the standings from a site's earlier server. Importing a file again adds nothing."""
     from pipeline.jobs import players

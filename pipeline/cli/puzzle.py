@@ -5,20 +5,22 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from pipeline.cli.options import Config, Data, Json, Ray, Seed, Track, Workers, settings_from
+from pipeline.cli.options import AsJson, Config, Data, Ray, Seed, Track, Workers, settings_from
 from pipeline.cli.output import print_json, print_table
 
 
 def generate(
-    first: Annotated[str | None, Option("--from", metavar="DATE", help="Default: today.")] = None,
-    days: Annotated[int, Option(min=1, max=36_600, metavar="N", help="How many days.")] = 1,
+    first: Annotated[
+        str | None, Option("--from", metavar="DATE", help="The first day. Default: today.")
+    ] = None,
+    days: Annotated[int, Option(min=1, max=36_600, metavar="N", help="How many days to cover.")] = 1,
     track: Track = None,
     data: Data = None,
     config: Config = None,
     seed: Seed = None,
     workers: Workers = None,
     ray: Ray = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Generate and store daily puzzles, Sudokus included. A stored day is never changed."""
     from pipeline.games.speedfrog.daily import stored_puzzles

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from engine.errors import BadInput, unknown
-from pipeline.cli.options import Config, Data, Json, settings_from
+from pipeline.cli.options import AsJson, Config, Data, settings_from
 from pipeline.cli.output import print_json, print_table, say
 
 if TYPE_CHECKING:
@@ -25,7 +25,12 @@ def ratings(
     ] = None,
     anchor: Annotated[str | None, Option(metavar="BOT", help="The bot that is rated 0.")] = None,
     prior: Annotated[
-        float | None, Option(metavar="X", help="Imaginary draws for each bot; 0 for none. Default: 1.")
+        float | None,
+        Option(
+            metavar="X",
+            help="Add this many draws for each bot, so that an unbeaten bot gets a finite rating. Default: "
+            "1.",
+        ),
     ] = None,
     tournament: Annotated[
         str | None, Option(metavar="NAME", help="Rate this tournament's games only.")
@@ -35,7 +40,7 @@ def ratings(
     ] = None,
     data: Data = None,
     config: Config = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Rate the stored games, or results from anywhere."""
     from pipeline.rating.pools import rate_pools, rate_results

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from pipeline.cli.options import Config, Data, DatabaseUrl, Json, Today, Track, settings_from
+from pipeline.cli.options import AsJson, Config, Data, DatabaseUrl, Today, Track, settings_from
 from pipeline.cli.output import print_json, print_table, say
 
 _BAR = 40  # characters
@@ -16,7 +16,7 @@ def stats(
     database: DatabaseUrl = None,
     data: Data = None,
     config: Config = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Show how the players on a day's list did, beside what was predicted."""
     from pipeline.drawing.text import plural
@@ -47,13 +47,15 @@ def stats(
 
 
 def calibrate(
-    days: Annotated[int, Option(metavar="N", min=1, max=366, help="The latest days that were played.")] = 28,
+    days: Annotated[
+        int, Option(metavar="N", min=1, max=366, help="Use this many of the latest days that were played.")
+    ] = 28,
     day: Today = None,
     track: Track = None,
     database: DatabaseUrl = None,
     data: Data = None,
     config: Config = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Fit the model players' skill to the stored attempts, and print the setting to use."""
     from json import dumps

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple, TextIO
 from typer import Argument, Exit, Option
 
 from engine.errors import BadInput
-from pipeline.cli.options import Config, Data, File, Json, Track, settings_from
+from pipeline.cli.options import AsJson, Config, Data, File, Track, settings_from
 from pipeline.cli.output import print_json, say
 from pipeline.drawing.text import harmless
 
@@ -51,12 +51,12 @@ def find_puzzle(which: str, data: Path | None, config: Path | None, track: str |
 
 def show(
     which: Which = "today",
-    solution: Annotated[bool, Option("--solution", help="With a way in par moves.")] = False,
+    solution: Annotated[bool, Option("--solution", help="Also show a solution in par moves.")] = False,
     svg: Annotated[Path | None, Option(metavar="FILE", help="Also write it as a picture.")] = None,
     track: Track = None,
     data: Data = None,
     config: Config = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Draw a puzzle."""
     from dataclasses import asdict
@@ -101,12 +101,15 @@ def _solved(challenge: "Challenge") -> "list[Move]":
 def check(
     which: Which,
     moves: Annotated[
-        list[str] | None, Argument(metavar="MOVES...", help="Such as 97-71-50, or - for standard input.")
+        list[str] | None,
+        Argument(
+            metavar="MOVES...", help="The moves, such as 97-71-50. Give - to read them from standard input."
+        ),
     ] = None,
     track: Track = None,
     data: Data = None,
     config: Config = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Referee an attempt. Exit 1 unless it solves the puzzle."""
     from engine.speedfrog.puzzle.attempts import check
@@ -137,7 +140,7 @@ def ranking(
     track: Track = None,
     data: Data = None,
     config: Config = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Make the day's list from a CSV of attempts, with columns player and moves."""
     from pipeline.games.speedfrog.ranking import rank_file
@@ -187,13 +190,15 @@ def export(
     out: Annotated[Path, Option(metavar="DIR", help="The folder to write to.")],
     until: Annotated[str | None, Option(metavar="DATE", help="The last day. Default: today.")] = None,
     solutions: Annotated[bool, Option("--solutions", help="Include the solutions.")] = False,
-    past: Annotated[bool, Option("--solutions-past", help="Include those of days before today.")] = False,
+    past: Annotated[
+        bool, Option("--solutions-past", help="Include the solutions of the days before today.")
+    ] = False,
     track: Track = None,
     data: Data = None,
     config: Config = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
-    """Write a JSON file a day for a game site, with an index, the board's geometry and a JSON Schema."""
+    """Write each day as a JSON file for a game site, with an index, the board and a JSON Schema."""
     from pipeline.jobs.export import export_days, which_solutions
     from pipeline.store.store import Store
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from pipeline.cli.options import File, Json, Workers
+from pipeline.cli.options import AsJson, File, Workers
 from pipeline.cli.output import print_json, say
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ def solve(
         int | None, Option(min=0, metavar="N", help="Stop a puzzle's search after this many positions.")
     ] = None,
     workers: Workers = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Find and prove the fewest moves for each puzzle in a file."""
     # Start-up is much of a run's time. It goes faster with no threads for NumPy's linear algebra, which the

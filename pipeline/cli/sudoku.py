@@ -6,20 +6,22 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from pipeline.cli.options import File, Json, Seed
+from pipeline.cli.options import AsJson, File, Seed
 from pipeline.cli.output import print_json, print_table, say
 
-Theme = Annotated[str, Option(metavar="pictures|colours|shapes|numbers", help="The symbols.")]
+Theme = Annotated[str, Option(metavar="pictures|colours|shapes|numbers", help="Which symbols to use.")]
 
 
 def generate(
-    size: Annotated[int, Option(metavar="4|6", help="Cells in a row.")] = 6,
-    level: Annotated[str, Option(metavar="easy|medium|hard", help="Each puzzle has exactly this.")] = "easy",
-    count: Annotated[int, Option(metavar="N", help="How many, all different.")] = 1,
+    size: Annotated[int, Option(metavar="4|6", help="How many cells a row has.")] = 6,
+    level: Annotated[
+        str, Option(metavar="easy|medium|hard", help="The level that every puzzle has.")
+    ] = "easy",
+    count: Annotated[int, Option(metavar="N", help="How many different puzzles to make.")] = 1,
     sheet: Annotated[Path | None, Option(metavar="FILE", help="Also write a printable HTML page.")] = None,
     theme: Theme = "pictures",
     seed: Seed = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Print new puzzles, each with exactly one solution.
 
@@ -52,7 +54,7 @@ def solve(
     file: File,
     steps: Annotated[bool, Option("--steps", help="Explain each deduction, in words for a child.")] = False,
     theme: Theme = "numbers",
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Solve and grade puzzles, or say why they have no solution or several."""
     from engine.sudoku import explain, solver
@@ -84,8 +86,8 @@ def solve(
         say("\n".join([f"Puzzle {number}: {verdict}", *lines, grid_text(solution or givens), ""]))
 
 
-def check(file: File, json: Json = False) -> None:
-    """Check grids under way, each with the keys givens and grid. Exit 1 unless all are solved."""
+def check(file: File, json: AsJson = False) -> None:
+    """Check partly filled grids: JSON with the keys givens and grid. Exit 1 unless all are solved."""
     from pipeline.drawing.text import plural
     from pipeline.games.sudoku.hints import check_keys
     from pipeline.inputs.sudoku_progress import read_progress
@@ -109,9 +111,9 @@ def hint(
     file: File,
     theme: Theme = "numbers",
     language: Annotated[
-        str, Option("--language", "--lang", metavar="en|de", help="English or German.")
+        str, Option("--language", "--lang", metavar="en|de", help="The hint's language, English or German.")
     ] = "en",
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Name a wrong stone, or else the easiest next step. Each grid has the keys givens and grid."""
     from pipeline.games.sudoku.hints import hint_keys
@@ -126,11 +128,13 @@ def hint(
 
 
 def fairness(
-    players: Annotated[int, Option("--players", "--clans", metavar="2|3|4", help="At the table.")] = 2,
-    bot: Annotated[str, Option("--bot", metavar="BOT", help="The model for every player.")] = "medium",
-    contests: Annotated[int, Option(metavar="N", help="Simulated at each level.")] = 500,
+    players: Annotated[
+        int, Option("--players", "--clans", metavar="2|3|4", help="How many players take part.")
+    ] = 2,
+    bot: Annotated[str, Option("--bot", metavar="BOT", help="The bot that plays every seat.")] = "medium",
+    contests: Annotated[int, Option(metavar="N", help="How many contests to simulate at each level.")] = 500,
     seed: Seed = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Show the first player's advantage in the contest at each level, between equal simulated players."""
     from engine.sudoku.contest import Contest

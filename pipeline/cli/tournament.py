@@ -13,29 +13,44 @@ from pipeline.cli.ratings import print_pool
 @opt.rule_flags()
 @opt.match_flags
 def tournament(
-    name: Annotated[str, Option(metavar="TEXT", help="Run again under the same name, it resumes.")],
+    name: Annotated[
+        str,
+        Option(
+            metavar="TEXT", help="The tournament's name. Running it again under the same name resumes it."
+        ),
+    ],
     bot: Annotated[
         list[str] | None,
-        Option(metavar="BOT", help="strong, strong:nodes=5000 or NAME=ccp:COMMAND. Once for each bot."),
+        Option(
+            metavar="BOT",
+            help="A bot, such as strong, strong:nodes=5000 or NAME=ccp:COMMAND. Repeat it for each bot.",
+        ),
     ] = None,
     openings: Annotated[
-        int | None, Option(metavar="N", help="Each is played from every seat. Default: 10.")
+        int | None, Option(metavar="N", help="How many openings to play, each from every seat. Default: 10.")
     ] = None,
     schedule: Annotated[
         str | None,
         Option(
             metavar="round-robin|gauntlet|self-play|ladder",
-            help="In a gauntlet the first bot meets the others. A ladder plays the games that teach most.",
+            help="Who meets whom. A gauntlet pits the first bot against the others, and a ladder picks "
+            "close games.",
         ),
     ] = None,
     budget: Annotated[
-        float | None, Option(metavar="SECONDS", help="A ladder's nominal CPU seconds. Default: 60.")
+        float | None,
+        Option(metavar="SECONDS", help="About how many CPU seconds a ladder may spend. Default: 60."),
     ] = None,
     precision: Annotated[
         float | None,
-        Option(metavar="ELO", help="A ladder stops once all are known to within this. Default: 30."),
+        Option(
+            metavar="ELO",
+            help="A ladder stops once every rating is known to within this many Elo. Default: 30.",
+        ),
     ] = None,
-    game: Annotated[str | None, Option(metavar="GAME", help="speedfrog (default) or sudoku.")] = None,
+    game: Annotated[
+        str | None, Option(metavar="GAME", help="The game: speedfrog (default) or sudoku.")
+    ] = None,
     *,
     rules: dict[str, Any],
     match: dict[str, Any],
@@ -45,7 +60,7 @@ def tournament(
     seed: opt.Seed = None,
     workers: opt.Workers = None,
     ray: opt.Ray = None,
-    json: opt.Json = False,
+    json: opt.AsJson = False,
 ) -> None:
     """Play a tournament, store its games and rate the bots.
 

@@ -14,9 +14,11 @@ if TYPE_CHECKING:
 
 def train(
     network: Annotated[
-        list[str] | None, Option(metavar="NAME", help="Which to train; may be repeated. Default: all.")
+        list[str] | None, Option(metavar="NAME", help="A network to train. Repeat it for more. Default: all.")
     ] = None,
-    effort: Annotated[float, Option(metavar="X", help="Scales the number of games.")] = 1.0,
+    effort: Annotated[
+        float, Option(metavar="X", help="Multiply the number of training games by this.")
+    ] = 1.0,
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Where networks are kept. Default: DATA/weights.")
     ] = None,
@@ -25,9 +27,9 @@ def train(
     seed: opt.Seed = None,
     workers: opt.Workers = None,
     ray: opt.Ray = None,
-    json: opt.Json = False,
+    json: opt.AsJson = False,
 ) -> None:
-    """Learn the evaluation from self-play. Exit 1 if a network fails its sequential test."""
+    """Train the bots' networks by self-play. Exit 1 if a new network does not beat the old one."""
     from pipeline.jobs.train import run_training
 
     settings = opt.settings_from(config, data=data, seed=seed, workers=workers, ray=ray)

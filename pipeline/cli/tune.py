@@ -15,12 +15,22 @@ def tune(
     bot: Annotated[str, Argument(metavar="BOT", help="A built-in bot, or NAME=ccp:COMMAND.")],
     param: Annotated[
         list[str],
-        Option(metavar="KEY=LOW:HIGH[:START]", help="An option to tune, and its range. Once for each."),
+        Option(metavar="KEY=LOW:HIGH[:START]", help="An option to tune, with its range. Repeat it for more."),
     ],
-    games: Annotated[int, Option(min=2, max=20_000_000, help="In all. A larger number extends it.")] = 1_000,
-    batch: Annotated[int, Option(min=1, max=10_000, help="Pairs of games for each step.")] = 8,
+    games: Annotated[
+        int,
+        Option(
+            min=2,
+            max=20_000_000,
+            help="How many games to play in all. A larger number extends an earlier run.",
+        ),
+    ] = 1_000,
+    batch: Annotated[
+        int, Option(min=1, max=10_000, help="How many pairs of games to play for each step.")
+    ] = 8,
     name: Annotated[
-        str | None, Option(metavar="TEXT", help="What to store it as. Default: made from its settings.")
+        str | None,
+        Option(metavar="TEXT", help="The name to store the run under. Default: one made from its settings."),
     ] = None,
     game: opt.GameName = "speedfrog",
     *,
@@ -31,9 +41,9 @@ def tune(
     seed: opt.Seed = None,
     workers: opt.Workers = None,
     ray: opt.Ray = None,
-    json: opt.Json = False,
+    json: opt.AsJson = False,
 ) -> None:
-    """Tune a bot's options by self-play, with SPSA. The same command resumes it."""
+    """Tune a bot's options by letting it play itself (SPSA). Run the same command again to resume."""
     from pipeline.inputs.models import validate
     from pipeline.inputs.names import check_name
     from pipeline.inputs.parameters import parse_span
