@@ -48,6 +48,7 @@ def test_an_author_learns_where_the_bot_lost(speedfrog):
     assert "--review" in speedfrog("games", *QUICK, code=2).stderr
 
 
+@pytest.mark.drill
 def test_a_contest_has_no_review(speedfrog):
     bots = "--bot", "random", "--bot", "easy", "--openings", 1
     speedfrog("tournament", "--name", "t", "--game", "sudoku", *bots, "--ray", "off")
