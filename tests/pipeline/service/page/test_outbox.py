@@ -293,7 +293,8 @@ def test_every_solution_arrives_once_or_the_player_is_told(visit, own_site, seed
         all_but_the_last_move(tab, detours, today)
         before = rng.choice(["outage", "500", "lost answers"])
         suffer("outage" if detours == 2 else before)
-        tab.move(SOLUTION[-1])
+        for kind, pad in zip(("own", "target"), SOLUTION[-1], strict=True):
+            tab.page.press(f".{kind}[data-pad='{pad}']", "Enter")  # a notice may move the board under a click
         tab.sees(".status", "Solved")
         solved.append((str(today), len(THERE_AND_BACK * detours + SOLUTION)))
         if detours == 2:
