@@ -16,6 +16,7 @@ _SEAT = 0.005  # more than storing and rating take, so that the quickest bots do
 _PROCESS, _ANSWER = 0.05, 0.0005  # to start an outside bot, and to ask it for a move
 _SEARCH = 50e-6  # to set up a search
 _LEARNED_NODE, _PLAIN_NODE = 1.7e-6, 0.4e-6  # an outside bot's nodes are taken for learned ones
+_CROWD_NODE = 1.2e-6  # a learned one among more than two clans
 
 
 class Cost(NamedTuple):
@@ -30,7 +31,8 @@ def cost_of(bot: Bot) -> Cost:
         clock, increment = (bot.control.seconds, bot.control.gain) if bot.control else (0.0, 0.0)
         return Cost(_SEAT + _PROCESS + clock, _ANSWER + increment + _seconds(bot.budget, _LEARNED_NODE))
     if isinstance(bot, BuiltInBot) and bot.budget:
-        return Cost(_SEAT, _SEARCH + _seconds(bot.budget, _LEARNED_NODE if bot.learned else _PLAIN_NODE))
+        learned = _CROWD_NODE if bot.rules and bot.rules.clans > 2 else _LEARNED_NODE
+        return Cost(_SEAT, _SEARCH + _seconds(bot.budget, learned if bot.learned else _PLAIN_NODE))
     return Cost(_SEAT, 0.0)
 
 

@@ -1,6 +1,7 @@
 """How precise the ladder makes the ratings, whether their intervals hold the truth, and what a round robin
 gives for the same cost. The games are simulated; the planning and the rating are the product's own."""
 
+from datetime import date, timedelta
 from itertools import combinations
 from typing import NamedTuple
 
@@ -20,6 +21,11 @@ SEED = "ladder benchmark"  # nothing was tuned on what follows from it
 BUDGET = DEFAULT_TOURNAMENTS[0].budget
 MEASURED_ELO = {"greedy": 0, "easy": 362, "medium": 865} | {  # the levels by `tests.bench.levels`
     f"level{n}": elo for n, elo in enumerate([70, 379, 679, 949, 1300, 1618, 1942, 2241, 2516, 2731], start=1)
+}
+# With six clans, the Elo that each level's mean place among five of the level below stands for.
+# The first step is taken to be that of two clans.
+SIX_CLAN_ELO = {"greedy": 0} | {
+    f"level{n}": elo for n, elo in enumerate(np.cumsum([70, 224, 215, 174, 152, 100, 136, 142, 174, 136]), 1)
 }
 MOVES = 48
 GAME_COST = 0.005
@@ -92,11 +98,34 @@ class SimulatedPool:
         return margins, np.array([rating.elo for rating in ratings]) - self.field.elos[1:]
 
 
-def default_field():
+def default_field(tournament=DEFAULT_TOURNAMENTS[0]):
     """The default night's bots, with their measured strengths and their nominal costs."""
-    plan = plan_tournament(DEFAULT_TOURNAMENTS[0], None)
-    elos = [MEASURED_ELO[name] for name in plan.names]
-    return Field(np.array(elos, float), np.array([cost_of(bot).move for bot in plan.bots]))
+    plan = plan_tournament(tournament, None)
+    duel = (6 / plan.game.sides - 1) / 2  # three and four clans are taken to lie between two and six
+    elos = [duel * MEASURED_ELO[name] + (1 - duel) * SIX_CLAN_ELO.get(name, 0) for name in plan.names]
+    return Field(np.array(elos, float), np.array([cost_of(bot).move for bot in plan.bots]), plan.game.sides)
+
+
+def fortnight(run):
+    """Each pool's margins and errors after 14 default nights, by its number of clans."""
+    pools, first = {}, date(2027, 1, 1) + timedelta(days=run)
+    for day in (first + timedelta(days=n) for n in range(14)):
+        for tournament in (each.on(day) for each in DEFAULT_TOURNAMENTS if each.game == "speedfrog"):
+            if (clans := tournament.rules.get("clans", 2)) not in pools:
+                rng = default_rng(derive(SEED, "fortnight", run, clans))
+                pools[clans] = SimulatedPool(default_field(tournament), rng, ("seat", "bot")[run % 2])
+            pools[clans].night(tournament.budget)
+    return {clans: pool.rated() for clans, pool in pools.items()}
+
+
+def report_fortnights(runs):
+    fortnights = [fortnight(run) for run in range(runs)]
+    for clans in 2, 3, 4, 6:
+        rated = [pools[clans] for pools in fortnights]
+        what = f"{clans} clans, night 14: median widest interval"
+        report(what, np.median(widest(rated)), at_most=300, unit="Elo")
+        report("  runs with every bot within 300", 100 * np.mean(widest(rated) <= 300), unit="%")
+        report("  intervals that hold the truth", coverage(rated), at_least=90, unit="%")
 
 
 def drawn_field(rng):
@@ -160,6 +189,7 @@ if __name__ == "__main__":
             at_least=93,
             unit="%",
         )
+    report_fortnights(20)
     night = max(round(BUDGET / SimulatedPool(field, rng).round_robin(1)), 1)
     for rounds in (night, 30 * night):
         ladder, robin = against_round_robin(field, rounds, 30)

@@ -10,6 +10,7 @@ import pytest
 
 from engine.errors import BadInput
 from engine.speedfrog.bots.levels import make_bot
+from engine.speedfrog.bots.nnue.network_file import shipped
 from engine.speedfrog.game import Speedfrog
 from pipeline.inputs.models import validate
 from pipeline.inputs.parameters import parse_span
@@ -285,6 +286,17 @@ def test_a_summary_counts_its_own_games_and_ratings_go_by_date(speedfrog, tmp_pa
     days = sorted(set(table(data, "tournaments").date))
     counts = [sum(pool.games for pool in rate_pools(Store(data), "greedy", since=day)) for day in days]
     assert counts[0] == len(table(data, "matches")) > counts[1] > 0
+
+
+def test_a_tournament_goes_on_with_a_new_shipped_network(tmp_path, monkeypatch, caplog):
+    def earlier_bot(game, spec):
+        return make_bot(spec, game.rules).using({"duel": shipped("sprint")})
+
+    with monkeypatch.context() as earlier:
+        earlier.setattr(Speedfrog, "bot", earlier_bot)
+        tournament(tmp_path, "greedy", "level1")
+    assert tournament(tmp_path, "greedy", "level1", openings=2).tally[1:] == (2, 4)
+    assert "rated apart" in caplog.text and table(tmp_path, "seats").identity.nunique() == 3
 
 
 def test_after_an_upgrade_a_tournament_goes_on_and_a_test_does_not(tmp_path, monkeypatch, caplog):

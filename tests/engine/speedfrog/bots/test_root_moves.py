@@ -1,6 +1,7 @@
 """Bots finish their games: no shuffling, no spoiling, no walling in. And the levels for people."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -124,7 +125,7 @@ def test_each_cheap_level_beats_the_one_below(rules, top):
 
 
 def test_level10_is_strong_and_no_level_plays_two_games_alike():
-    assert LEVELS[-1] == bot("strong")
+    assert replace(LEVELS[-1], seated=True) == bot("strong")
     for player in LEVELS[0], LEVELS[5], bot("strong", nodes=200):
         matches = [Match() for _ in range(4)]
         for seed, match in enumerate(matches):
