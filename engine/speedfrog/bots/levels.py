@@ -8,7 +8,15 @@ from typing import Literal, NamedTuple, Self
 
 from engine.errors import BadInput, unknown
 from engine.game import BotSpec, Budget
-from engine.speedfrog.bots.nnue.network_file import NAMES, Network, digest, read_folder, shipped, to_bytes
+from engine.speedfrog.bots.nnue.network_file import (
+    NAMES,
+    SHIPPED,
+    Network,
+    digest,
+    read_folder,
+    shipped,
+    to_bytes,
+)
 from engine.speedfrog.rules import SEATING, Rules
 
 # `best` is alpha-beta against one rival and the tree search against several. Only training plays a `dash`:
@@ -16,6 +24,7 @@ from engine.speedfrog.rules import SEATING, Rules
 Method = Literal["random", "greedy", "alpha-beta", "mcts", "best", "dash"]
 Weights = tuple[tuple[str, bytes], ...]  # networks by their names
 FULL_SIGHT = 100
+_SHIPPED = {file.stem for file in SHIPPED.iterdir()}
 _EVERY_KIND = [*map(Rules, SEATING), Rules(4, pairs=True), Rules(frogs=6), Rules(jumps="single")]
 # Stored games know these shipped networks by one hash, which was taken of all of them together. They keep
 # that name, so that their ratings go on: `duel` with `big` and `sprint`, then `crowd`, `quick` and `single`.
@@ -67,17 +76,13 @@ class BuiltInBot:
         if rules.clans <= 2:
             return Networks("duel", "sprint", "big" if self._may_replace("duel", "big") else None)
         own = f"crowd{rules.clans}"
-        name = (
-            own
-            if self.seated and rules.clans < 6 and not rules.pairs and self._may_replace("crowd", own)
-            else "crowd"
-        )
+        name = own if self.seated and not rules.pairs and self._may_replace("crowd", own) else "crowd"
         return Networks(name, name)
 
     def _may_replace(self, parent: str, child: str) -> bool:
         """A shipped network never replaces a user's own, which would then seldom or never play."""
         own = dict(self.weights)
-        return child in own or parent not in own
+        return child in own or (child in _SHIPPED and parent not in own)
 
     def using(self, networks: Mapping[str, Network]) -> Self:
         return replace(self, weights=tuple((name, to_bytes(network)) for name, network in networks.items()))
@@ -126,7 +131,10 @@ _LADDER = [
 # The levels are a fixed scale for people, so `level10` does without the seated networks. With two clans it is
 # the same bot as `strong`, and the two share their identity and their rating.
 _BY_NAME = {bot.name: (bot, line) for bot, line in _CLASSIC + _LADDER} | {
-    "level10": (replace(_STRONG, seated=False), "The same as strong with two clans, and weaker with more")
+    "level10": (
+        replace(_STRONG, seated=False),
+        "The same as strong with two clans, and weaker with three or four",
+    )
 }
 BOTS: Mapping[str, str] = {name: line for name, (_, line) in _BY_NAME.items()}
 

@@ -73,6 +73,7 @@ def test_the_identity_goes_by_the_weights_and_not_by_their_folder(tmp_path):
         (Rules(), {"duel", "big", "sprint"}),
         (Rules(3), {"crowd", "crowd3"}),  # a user's own `crowd` plays in place of a shipped `crowd3`
         (Rules(4), {"crowd", "crowd4"}),
+        (Rules(6, goal_lock="landing"), {"crowd", "crowd6"}),
         (Rules(4, pairs=True), {"crowd"}),
         (Rules(3, frogs=6), {"quick"}),
         (Rules(frogs=6, jumps="single"), {"single"}),
@@ -93,7 +94,7 @@ def test_in_a_pool_the_identity_changes_with_just_the_networks_that_change_the_p
 
 def test_bots_that_play_as_in_release_1_1_keep_its_identities():
     duels = Rules(), Rules(frogs=6), Rules(jumps="single")
-    for rules in *duels, Rules(3), Rules(4, pairs=True):
+    for rules in *duels, Rules(3), Rules(4), Rules(4, pairs=True):
         level3, level10, strong = (Speedfrog(rules).bot(BotSpec(n)) for n in ("level3", "level10", "strong"))
         assert level3.identity == "level3@1:nodes=1,weights=4db76cf0"
         assert level10.identity == "strong@3:nodes=50000,weights=4db76cf0"
