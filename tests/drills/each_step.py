@@ -49,7 +49,7 @@ if __name__ == "__main__":
     pipeline.jobs.nightly.write_report = lambda *_: Report(
         folder, []
     )  # it writes no table, and takes longest
-    pipeline.jobs.nightly.refresh_health = lambda *_: None
+    pipeline.jobs.nightly.refresh_health = lambda *_, **__: None
     generator.generate = cache(generator.generate)  # the same two puzzles for every fork
     settings = load_settings(Path(nightly(folder, "whole")[4]), data=folder / "whole", ray="off")
     run_nightly(settings, Night(settings.day(DATE)))

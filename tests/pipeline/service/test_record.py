@@ -16,7 +16,7 @@ from pipeline.jobs import record, results
 from pipeline.jobs.audit import audit
 from pipeline.jobs.nightly import Night, run_nightly
 from pipeline.report.games import pick_games
-from pipeline.settings import NightlySettings
+from pipeline.settings import BankSettings, NightlySettings
 from pipeline.store.reader import Reader
 from pipeline.store.schemas import RUNS, SOLOS
 from pipeline.store.store import Store, Writer
@@ -45,7 +45,8 @@ def test_finished_days_and_games_are_copied_exactly_once(pond, monkeypatch):
     def stats():
         found = results.stats(pond.settings, DAY, None)
         return {key: found[key] for key in live} | {
-            "histogram": {str(k): n for k, n in found["histogram"].items()}
+            "date": str(found["date"]),
+            "histogram": {str(k): n for k, n in found["histogram"].items()},
         }
 
     for step_that_dies in ("mark_attempts_copied", "mark_rooms_copied"):
@@ -122,7 +123,7 @@ def test_the_night_copies_once_the_database_is_back(start, caplog):
         "ray": "off",
         "seed": "1",
         "tournaments": (),
-        "bank": {"count": 0},
+        "bank": BankSettings(count=0),
         "nightly": NightlySettings(days=1, low_days=0),
     }
     settings = pond.settings.model_copy(update=brief)

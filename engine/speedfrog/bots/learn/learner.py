@@ -92,10 +92,10 @@ class Learner:
         weights, gradient = self._adam["weights"], self._adam["gradient"]
         buffers, errors = scratch(weights.shape[1]), np.zeros(2)
         for number, (games, first) in enumerate(self._rng.shuffled(parts)):
-            rows, *others = tables[games.rules]
+            rows, heads, homes, walks = tables[games.rules]
             ends = games.ends[first : first + GAMES_A_STEP // 2 + 1]
             # A mirror reverses the order of turns, which a seated network has to learn.
-            view = rows[0 if self._seated else self._rng.below(2)], *others, bias_row(games.rules)
+            view = rows[0 if self._seated else self._rng.below(2)], heads, homes, walks, bias_row(games.rules)
             add_gradient(weights, gradient, games.turns, ends, *view, self._loss, *buffers, errors)
             if number % 2:
                 step(self._adam, np.float32(rate))
