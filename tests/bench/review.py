@@ -22,7 +22,7 @@ from tests.helpers.command import COMMAND
 
 PLAYERS = 1_000  # nodes a move in the games that get a backward move
 # By the number of clans: the games with a planted move, and the whole games of `strong` at its own budget.
-GAMES = {2: (100, 5), 4: (30, 1)}
+GAMES = {2: (100, 5), 4: (40, 1)}
 
 
 def planted(rules, seed):
@@ -80,8 +80,8 @@ def races_against_proofs(games, seed):
 def time_the_command():
     """An ordinary game, and one that lasts all 160 rounds."""
     with tempfile.TemporaryDirectory() as data:
-        for name, other in ("strong", "level9"), ("random", "other=random"):
-            bots = "--bot", name, "--bot", other, "--openings", 1, "--seed", "review"
+        for name in "level9", "random":
+            bots = "--bot", name, "--openings", 1, "--seed", "review"
             measured([*COMMAND, "tournament", "--name", name, *bots, "--ray", "off", "--data", data])
             command = [*COMMAND, "review", f"{name}-0", "--json", "--data", data]
             run = min((measured(command) for _ in range(2)), key=lambda run: run.seconds)

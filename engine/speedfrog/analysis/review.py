@@ -70,19 +70,29 @@ def review(rules: Rules, record: Record, nodes: int = REVIEW_NODES) -> Review:
     forecasts = [analyst.look(match) for match in (start, *(step.after for step in steps))]
 
     first_pass = [(step, forecasts[turn], forecasts[turn + 1]) for turn, step in enumerate(steps)]
-    suspects = sum(_loss(*seen).chance >= _NOISE for seen in first_pass)
+    suspects = sum(_loss(*seen).chance >= _noise(rules) for seen in first_pass)
     deeper = Analyst(max(min(nodes // 2 // (3 * suspects or 1), _DEEPER * each), 1))
+    verdicts = VERDICTS | {"inaccuracy": VERDICTS["inaccuracy"] * _scale(rules)}
     book, moves = len(record.opening.setup.split()), []
     for turn, (step, before, after) in enumerate(first_pass):
-        if (loss := _loss(step, before, after)).chance >= _NOISE:
+        if (loss := _loss(step, before, after)).chance >= _noise(rules):
             before, after, loss = _look_closer(deeper, step)
         seat, chances = step.before.to_move, _shown(step.after, after)
-        lost = rounded(loss.chance) if loss.chance >= _NOISE else 0.0
-        verdict = next((name for name, least in VERDICTS.items() if lost >= least), None)
+        lost = rounded(loss.chance) if loss.chance >= _noise(rules) else 0.0
+        verdict = next((name for name, least in verdicts.items() if lost >= least), None)
         better = before.line[0] if lost else None
         judged = chances[seat], lost, better, verdict, chances, round(loss.moves, 2)
         moves.append(JudgedMove(turn, seat, step.move, *judged, _phase(step.before), turn < book))
     return Review(start.first.clans, _shown(start, forecasts[0]), tuple(moves))
+
+
+def _scale(rules: Rules) -> float:
+    """Among more sides, a poor move costs less chance, so the smallest loss that counts shrinks too."""
+    return 2 / rules.sides
+
+
+def _noise(rules: Rules) -> float:
+    return _NOISE * _scale(rules)
 
 
 def _steps(match: Match, record: Record) -> Iterator[_Step]:
@@ -103,7 +113,7 @@ def _loss(step: _Step, before: Forecast, after: Forecast) -> _Loss:
 def _look_closer(analyst: Analyst, step: _Step) -> tuple[Forecast, Forecast, _Loss]:
     """A move only loses what the better move really keeps, when both are searched alike."""
     before, after = analyst.look(step.before), analyst.look(step.after)
-    if (loss := _loss(step, before, after)).chance >= _NOISE:
+    if (loss := _loss(step, before, after)).chance >= _noise(step.before.rules):
         instead = played(step.before, before.line[0])
         loss = _Loss(*map(min, loss, _difference(step, instead, analyst.look(instead), after)))
     return before, after, loss

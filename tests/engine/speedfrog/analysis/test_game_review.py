@@ -29,7 +29,7 @@ def test_a_review_follows_the_game_and_suggests_legal_moves(rules):
         assert (one.turn, one.seat, one.chance) == (turn, judge.to_move, one.chances[one.seat])
         assert sum(one.chances[: rules.sides]) == pytest.approx(1, abs=0.001)
         assert 0 <= one.lost <= 1.001 - one.chance and (one.better is None) == (one.lost == 0)
-        assert (one.verdict is None) == (one.lost < VERDICTS["inaccuracy"])
+        assert (one.verdict is None) == (one.lost < VERDICTS["inaccuracy"] * (2 / rules.sides))
         if one.better:
             assert one.better != one.move and (one.better[0], one.better[-1]) in judge.moves()
         judge.play(one.move)
