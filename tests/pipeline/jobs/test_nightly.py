@@ -126,5 +126,6 @@ def test_stopped_at_each_step_of_publishing(tmp_path, signals):
     assert int(done.stderr.split()[-2]) >= 24
 
 
+@pytest.mark.drill
 def test_killed_at_random_moments(tmp_path):
     assert len(list(drill(tmp_path, 3, openings=20))) == 3

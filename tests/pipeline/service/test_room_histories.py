@@ -7,7 +7,7 @@ import pytest
 from tests.helpers.rooms import Follower, forward, look, replay_on_oracle, settle, stored_events, tick, wait
 from tests.helpers.serving import as_site
 
-SEEDS = [0, 1, *(pytest.param(seed, marks=pytest.mark.drill) for seed in range(2, 20))]
+SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.drill) for seed in range(1, 20))]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -30,7 +30,7 @@ def test_every_client_gets_the_log_and_the_game_is_the_oracles(start, database, 
         assert answer.status_code in (200, 403, 409), answer.text
         return answer.status_code == 200
 
-    for _ in range(70 if seed < 2 else 400):
+    for _ in range(70 if seed == 0 else 400):
         room = settle(pond := chance.choice(ponds), room)
         if room["state"] == "over":
             break

@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 from datetime import timedelta
 
+import pytest
 import schemathesis
 from hypothesis import Phase, given, settings
 from hypothesis.errors import Unsatisfiable
@@ -25,6 +26,9 @@ CHECKS = [
 ]
 
 
+@pytest.mark.parametrize(
+    "database", ["sqlite", pytest.param("postgresql", marks=pytest.mark.drill)], indirect=True
+)
 def test_no_request_gets_a_500_or_an_answer_off_the_schema(pond):
     with Store(pond.data).writing("test") as writer:  # hints on this one take no time
         writer.replace(PUZZLES, [other_puzzle(day) for day in (DAY, DAY - timedelta(1))], ["date"])
