@@ -78,7 +78,7 @@ def test_the_identity_goes_by_the_weights_and_not_by_their_folder(tmp_path):
         (Rules(3, frogs=6), {"quick"}),
         (Rules(frogs=6, jumps="single"), {"single"}),
     ],
-    ids=str,
+    ids=lambda value: str(sorted(value) if isinstance(value, set) else value),
 )
 def test_in_a_pool_the_identity_changes_with_just_the_networks_that_change_the_play(rules, used):
     usual = make_bot(BotSpec("strong", Budget(nodes=1)), rules)
