@@ -118,7 +118,9 @@ def test_a_read_only_folder(tmp_path, data, unbroken):
     assert results(data) == results(unbroken)
 
 
-@pytest.mark.parametrize("signals", ["SIGKILL", "SIGTERM SIGINT SIGHUP"])  # the three share one handler
+@pytest.mark.parametrize(
+    "signals", ["SIGKILL", pytest.param("SIGTERM SIGINT SIGHUP", marks=pytest.mark.drill)]
+)  # the three share one handler
 def test_stopped_at_each_step_of_publishing(tmp_path, signals):
     command = [sys.executable, "-m", "tests.drills.each_step", tmp_path, *signals.split()]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
