@@ -4,8 +4,11 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import (
+    ARRAY,
     ColumnElement,
     Connection,
+    Text,
+    any_,
     bindparam,
     delete,
     exists,
@@ -32,7 +35,13 @@ _HEADS = (
     .where(rooms.c.id.in_(_IDS))
 )
 _SETTINGS = select(rooms.c.id, rooms.c.settings, rooms.c.owner, rooms.c.created).where(rooms.c.id.in_(_IDS))
-_VERSIONS = select(rooms.c.id, rooms.c.version).where(rooms.c.id.in_(_IDS))
+# This one runs ten times a second for thousands of rooms. PostgreSQL is much quicker with them as one value.
+_VERSIONS = {
+    "sqlite": select(rooms.c.id, rooms.c.version).where(rooms.c.id.in_(_IDS)),
+    "postgresql": select(rooms.c.id, rooms.c.version).where(
+        rooms.c.id == any_(bindparam("ids", type_=ARRAY(Text)))
+    ),
+}
 _EVENTS = (
     select(events.c.version, events.c.events)
     .where(events.c.room == bindparam("room"), events.c.version > bindparam("after"))
@@ -58,7 +67,8 @@ def settings_of(connection: Connection, ids: Collection[str]) -> Sequence[Any]:
 
 
 def versions(connection: Connection, ids: Collection[str]) -> dict[str, int]:
-    return {row.id: row.version for row in connection.execute(_VERSIONS, {"ids": list(ids)})} if ids else {}
+    rows = connection.execute(_VERSIONS[connection.dialect.name], {"ids": list(ids)}).all() if ids else []
+    return {row.id: row.version for row in rows}
 
 
 def events_between(connection: Connection, room: str, after: int, last: int) -> list[Json]:
