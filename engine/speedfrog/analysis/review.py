@@ -81,8 +81,20 @@ def review(rules: Rules, record: Record, nodes: int = REVIEW_NODES) -> Review:
         lost = rounded(loss.chance) if loss.chance >= _noise(rules) else 0.0
         verdict = next((name for name, least in verdicts.items() if lost >= least), None)
         better = before.line[0] if lost else None
-        judged = chances[seat], lost, better, verdict, chances, round(loss.moves, 2)
-        moves.append(JudgedMove(turn, seat, step.move, *judged, _phase(step.before), turn < book))
+        judged = JudgedMove(
+            turn=turn,
+            seat=seat,
+            move=step.move,
+            chance=chances[seat],
+            lost=lost,
+            better=better,
+            verdict=verdict,
+            chances=chances,
+            moves_lost=round(loss.moves, 2),
+            phase=_phase(step.before),
+            book=turn < book,
+        )
+        moves.append(judged)
     return Review(start.first.clans, _shown(start, forecasts[0]), tuple(moves))
 
 
