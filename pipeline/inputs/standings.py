@@ -40,7 +40,7 @@ class EarlierStanding(NamedTuple):
     points: int | None
     games: int | None
     wins: int | None
-    fastest: int | None  # the fewest own moves in a win
+    fastest: int | None  # the fewest own moves in a win, or 0 for no such win
 
 
 def read_standings(file: str | Path) -> list[EarlierStanding]:
@@ -90,7 +90,7 @@ def _standing(row: Row, plain: set[str]) -> EarlierStanding:
         raise BadInput(f"there are more wins ({wins:,}) than games ({games:,})")
     if fastest and 0 in (wins, games):
         raise BadInput("there is a fastest win, but no win")
-    return EarlierStanding(row.line, check_id(player), name, points, games, wins, fastest or None)
+    return EarlierStanding(row.line, check_id(player), name, points, games, wins, fastest)
 
 
 def _count(column: str, cell: str, has_no_decimals: bool) -> int | None:

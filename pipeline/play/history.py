@@ -13,6 +13,7 @@ from pipeline.database.players import Account
 from pipeline.database.totals import Total
 from pipeline.games.state import Json
 from pipeline.inputs.names import generated_name
+from pipeline.play.leaderboards import UNDATED
 from pipeline.play.solo import GAME
 from pipeline.play.totals import added
 
@@ -82,11 +83,13 @@ def export(connection: Connection, player: Account, today: date, now: int) -> Js
             for row in practice.practice_of(connection, player.id)
         ],
         "games": [_game(connection, row) for row in rooms.rooms_of_player(connection, player.id)],
-        "totals": [
-            {key: getattr(row, key) for key in ("game", "date", "against")} | _figures([row])
-            for row in totals.totals_of(connection, player.id)
-        ],
+        "totals": [_total(row) for row in totals.totals_of(connection, player.id)],
     }
+
+
+def _total(row: Total) -> Json:
+    day = None if row.date == UNDATED else row.date
+    return {"game": row.game, "date": day, "against": row.against or None} | _figures([row])
 
 
 def _figures(rows: list[Total]) -> Json:

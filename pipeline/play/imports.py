@@ -43,6 +43,7 @@ def import_standings(connection: Connection, standings: Sequence[EarlierStanding
             old = stored.get(account.id, Total(account.id, GAME, UNDATED, "", 0, 0, 0, 0, 0))
             figures = {"points": one.points, "games": one.games, "wins": one.wins, "fast_moves": one.fastest}
             row = old._replace(**{key: value for key, value in figures.items() if value is not None})  # type: ignore[arg-type]
+            row = row._replace(fast_moves=row.fast_moves or None)
             if row != old:
                 rows.append(row._replace(fast_ended=0, fast_hints=0))
     players.rename_players(connection, names)

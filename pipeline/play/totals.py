@@ -30,7 +30,8 @@ def add_results(connection: Connection, room: Room, ended: int, today: date) -> 
 
 def added(parts: list[Total]) -> Total:
     """The total of several. Of equally fast wins, the earlier is the fastest."""
-    fastest = min(parts, key=lambda part: (part.fast_moves is None, part.fast_moves, part.fast_ended))
+    fast = [part for part in parts if part.fast_moves]
+    fastest = min(fast, key=lambda part: (part.fast_moves, part.fast_ended), default=parts[0])
     return fastest._replace(
         points=sum(part.points for part in parts),
         games=sum(part.games for part in parts),

@@ -24,7 +24,7 @@ def read(file):
         ),
         (
             'Fastest\tWins\tGames\tPoints\tName\tId\n31.0\t90\t1\u202f234\t1.2000E+04\tJörg, Jr.\t="007"\n'
-            "0\t0\t2\t40\t\tann@example.org",
+            "\t0\t2\t40\t\tann@example.org",
             "utf-16",
         ),
         (

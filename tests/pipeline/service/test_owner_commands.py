@@ -6,7 +6,7 @@ from pipeline.games.speedfrog.tables import ATTEMPTS
 from pipeline.jobs.record import copy_results
 from pipeline.store.store import Store
 from tests.helpers.rooms import look, open_room
-from tests.helpers.serving import DAY, begin, finish
+from tests.helpers.serving import DAY, act, begin, finish
 
 STANDINGS = "Our club\r\n\r\nID;Name;Points;Games;Wins;Fastest\r\n"
 STANDINGS += 'al;Imported;1.200;10;7;31\r\nu2;"Ölf; Jr.";50;1;0;\r\n'
@@ -78,6 +78,18 @@ def test_an_import_is_whole_or_nothing_and_adds_nothing_twice(start, speedfrog, 
     ]
     assert [one["points"] for one in pond.get("/v1/leaderboards/points?since=-7")["entries"]] == [150]
     assert pond.get("/v1/players/me", "u2")["name"] == "Ölf; Jr."
+
+
+def test_an_imported_player_without_a_fast_win_plays_on(start, speedfrog, tmp_path):
+    pond, file = start(), tmp_path / "standings.csv"
+    for fastest in (3, 0):  # the second file corrects a slip
+        file.write_text(f"id,points,games,wins,fastest\nben,150,1,1,{fastest}\n")
+        speedfrog("players", "import", file)
+    assert pond.get("/v1/leaderboards/fastest")["entries"] == []
+    act(pond, "ben", begin(pond, "ben"), "resign")
+    export = pond.get("/v1/players/me/export", "ben")
+    assert [export["statistics"][key] for key in ("games", "points", "fastest_win")] == [2, 150, None]
+    assert {(row["date"], row["against"]) for row in export["totals"]} == {(None, None), (str(DAY), "greedy")}
 
 
 def test_a_player_stays_erased_when_an_older_database_is_restored(start, tmp_path):
