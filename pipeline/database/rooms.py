@@ -130,6 +130,10 @@ def set_rematch(connection: Connection, room: str, next_room: str) -> None:
     connection.execute(update(rooms).where(rooms.c.id == room).values(rematch=next_room))
 
 
+def has_begun(connection: Connection, room: str) -> bool:
+    return bool(connection.scalar(select(rooms.c.state != "waiting").where(rooms.c.id == room)))
+
+
 def count_running(connection: Connection, player: str, kind: str, now: int, but: str = "") -> int:
     """A room that the player has left to a bot does not count."""
     own = seats.c.player == player, seats.c.away == false(), rooms.c.kind == kind, _UNFINISHED, _alive(now)
@@ -161,11 +165,10 @@ def gone_from_lobby(connection: Connection, seen_since: int) -> Sequence[Any]:
     return connection.execute(query.where(_IN_LOBBY, gone.c.seen < seen_since, others_wait)).all()
 
 
-def unfinished_rooms(connection: Connection, player: str, in_lobby: bool = False) -> list[str]:
+def unfinished_rooms(connection: Connection, player: str) -> Sequence[Any]:
     """The rooms that the player shares with others."""
-    own = seats.c.player == player, rooms.c.owner.is_(None), _IN_LOBBY if in_lobby else _UNFINISHED
-    query = select(rooms.c.id).join(seats).where(*own).order_by(rooms.c.id)
-    return list(connection.scalars(query))
+    own = seats.c.player == player, rooms.c.owner.is_(None), _UNFINISHED
+    return connection.execute(select(*_LISTED).join(seats).where(*own).order_by(rooms.c.id)).all()
 
 
 def rooms_of_player(connection: Connection, player: str) -> Sequence[Any]:

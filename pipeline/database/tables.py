@@ -1,6 +1,6 @@
 """The tables as they are now. A change here needs a migration in `migrations/versions/`.
 
-Times are in milliseconds since 1970. On PostgreSQL a writer locks players first, then rooms, then lists and
+Times are in milliseconds since 1970. On PostgreSQL a writer locks players first, then lists, then rooms and
 last a counter, each kind in the order of its key. That keeps writers from waiting for each other in a circle.
 """
 

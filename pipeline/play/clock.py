@@ -47,6 +47,11 @@ class PlayClock:
         return [(add_to_counter(connection, "away", gap if was_away else 0), uptime)] * len(askers)
 
 
+def last_noted_time(connection: Connection) -> int:
+    """The play clock at the last note that the service is alive. It may have been away ever since."""
+    return read_counter(connection, "alive") - read_counter(connection, "away")
+
+
 def _uptime() -> float:
     """Unlike `time.monotonic`, this goes on while the machine sleeps."""
     return time.clock_gettime(time.CLOCK_BOOTTIME)

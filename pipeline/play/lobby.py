@@ -63,7 +63,12 @@ class Lobby:
         return room
 
     async def view(self, room: Room, player: Account | None) -> Json:
-        return views.room_view(room, player, 0 if room.since is None else await self._rooms.clock.now())
+        view = views.room_view(room, player, 0 if room.since is None else await self._rooms.clock.now())
+        # Whoever knows a room's id can take an open seat, so watchers learn of a rematch once it has begun.
+        if room.rematch and room.seat_of(player) is None:
+            begun = await self._rooms.database.read(rooms.has_begun, room.rematch)
+            view["rematch"] = room.rematch if begun else None
+        return view
 
     async def join(self, id: str, player: Account, seat: int | None) -> Room:
         room = await self._rooms.change(id, "shared", lambda room, now: room.join(player, seat, now))

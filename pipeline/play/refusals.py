@@ -20,6 +20,7 @@ STATUS = {
     "room_full": 409,
     "not_started": 409,
     "game_running": 409,
+    "too_many_events": 409,
     "too_large": 413,
     "invalid": 422,
     "bad_notation": 422,

@@ -12,7 +12,7 @@ from engine.errors import BadInput, IllegalMove
 from engine.game import Bot, BotSpec, Opening
 from pipeline.database.players import Account
 from pipeline.games.registry import make_game, plugin
-from pipeline.games.state import ABANDONED, PERSON, RESIGNED, Json, RoomMove
+from pipeline.games.state import ABANDONED, PERSON, RESIGNED, GameState, Json, RoomMove
 from pipeline.play.refusals import Refusal
 
 # People at their own screens; one person against bots, with undo and hints; or several people at one screen.
@@ -25,6 +25,7 @@ EventType = Literal[
 Departure = Literal["left", "timeouts", "gone"]
 
 TIMEOUTS_TO_LEAVE = 3
+MAX_EVENTS = 10_000  # ten times the turns of the longest game
 
 
 class Event(TypedDict):
@@ -74,7 +75,7 @@ class Room:
         self.seats = [RoomSeat(bot, open=bot is None) for bot in settings.bots]
         self.host: int | None = None
         self.identities: list[str] = []
-        self.board = self.plugin.state(self.game, Opening(*settings.opening))
+        self._board: GameState | None = None
         self.moves: list[RoomMove] = []
         self.movers: list[int] = []  # the seat that made each move
         self.laid: RoomMove = ()
@@ -88,9 +89,19 @@ class Room:
 
     def copy(self) -> Self:
         twin = copy.copy(self)
-        twin.events, twin.seats, twin.board = self.events.copy(), self.seats.copy(), self.board.copy()
+        twin.events, twin.seats, twin._board = self.events.copy(), self.seats.copy(), self.board.copy()
         twin.moves, twin.movers, twin.players = self.moves.copy(), self.movers.copy(), self.players.copy()
         return twin
+
+    @property
+    def board(self) -> GameState:
+        """It is set up when it is needed, so that loading a game replays it once and not for every undo."""
+        if self._board is None:
+            board = self.plugin.state(self.game, Opening(*self.settings.opening))
+            for move in self.moves:
+                board.play(move)
+            self._board = board
+        return self._board
 
     @property
     def version(self) -> int:
@@ -131,7 +142,7 @@ class Room:
             raise BadInput(f"there is no seat {wanted}: the seats are numbered 0 to {len(self.seats) - 1}")
         if (own := self.seat_of(player)) is not None:
             if self.seats[own].away and self.state == "playing":
-                self.add({"type": "returned", "seat": own})
+                self._add_within_limit({"type": "returned", "seat": own})
             return
         self.check_not_over()
         free = [number for number, seat in enumerate(self.seats) if seat.open and wanted in (None, number)]
@@ -140,7 +151,7 @@ class Room:
         if player.hidden and self.settings.strangers:
             raise Refusal("hidden", "this player can take no seat in a public room")
         self.players[free[0]] = player
-        self.add({"type": "joined", "seat": free[0]})
+        self._add_within_limit({"type": "joined", "seat": free[0]})
         if self.in_lobby:
             self.since = now  # the play clock must run while a seat depends on its player's presence
         if not any(seat.open for seat in self.seats):
@@ -178,7 +189,7 @@ class Room:
         """Keep what the person to move has laid so far."""
         laid = self.board.judge_laid(written)
         if list(map(list, laid)) != list(map(list, self.laid)):
-            self.add({"type": "laid", "seat": self._mover(), "move": laid})
+            self._add_within_limit({"type": "laid", "seat": self._mover(), "move": laid})
 
     def move(self, written: Any, now: int) -> None:
         """Make the move of the person to move, or raise `BadInput`."""
@@ -198,7 +209,10 @@ class Room:
         """Take back the last move of the person to move, and the replies to it."""
         if (seat := self._mover()) not in self.movers:
             raise IllegalMove("there is no move to take back")
-        self.add({"type": "undone", "turns": self.movers[::-1].index(seat) + 1})
+        self._add_within_limit({"type": "undone", "turns": self.movers[::-1].index(seat) + 1})
+
+    def count_hint(self) -> None:
+        self._add_within_limit({"type": "hinted"})
 
     def resign(self) -> None:
         self._end(RESIGNED)
@@ -206,6 +220,12 @@ class Room:
     def add(self, event: Event) -> None:
         self._apply(event)
         self.events.append(event)
+
+    def _add_within_limit(self, event: Event) -> None:
+        """For events that could be repeated without end. Moves have no limit, so any game can be finished."""
+        if self.version >= MAX_EVENTS:
+            raise Refusal("too_many_events", f"after {MAX_EVENTS:,} events, a game takes only moves")
+        self.add(event)
 
     def _take_turn(self, kind: Literal["moved", "timed_out"], move: RoomMove, now: int) -> None:
         self.add({"type": kind, "seat": self._mover(), "move": move})
@@ -216,7 +236,8 @@ class Room:
     def _restart_clock(self, now: int, move: RoomMove) -> None:
         settings = self.settings
         if settings.kind == "shared":
-            self.since = now + self.board.landing(move, settings.tempo == "fast")
+            # A person may move before the earlier frogs have landed, but not at the next one's expense.
+            self.since = max(now + self.board.landing(move, settings.tempo == "fast"), self.since or 0)
         elif settings.kind == "one_screen":
             self.since = now + 1000 * settings.pause
 
@@ -261,7 +282,8 @@ class Room:
                 idle = event["type"] == "timed_out" and not self.laid
                 if idle or self.seats[seat].timeouts:
                     self._change_seat(seat, timeouts=self.seats[seat].timeouts + 1 if idle else 0)
-                self.board.play(event["move"])
+                if self._board:
+                    self._board.play(event["move"])
                 self.moves.append(event["move"])
                 self.movers.append(seat)
                 self.laid = ()
@@ -269,9 +291,7 @@ class Room:
                 self.undos += 1
                 kept = len(self.moves) - event["turns"]
                 del self.moves[kept:], self.movers[kept:]
-                self.board = self.plugin.state(self.game, Opening(*self.settings.opening))
-                for move in self.moves:
-                    self.board.play(move)
+                self._board = None
             case "hinted":
                 self.hints += 1
             case "ended":

@@ -61,7 +61,7 @@ class SoloGames:
         room = await self.get(id, player)
         room.check_turn(room.settings.bots.index(None), None)
         move = await self._rooms.think(room, room.game.bot(BotSpec("strong")), player.id)
-        await self._change(id, player, None, lambda room: room.add({"type": "hinted"}))
+        await self._change(id, player, None, Room.count_hint)
         return move
 
     async def _change(self, id: str, player: Account, turn: int | None, act: Callable[[Room], None]) -> Room:

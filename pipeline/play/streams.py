@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -26,6 +26,7 @@ class _Followed:
     room: Room  # its latest state
     streams: int = 0
     watchers: int = 0
+    deleted: bool = False
     changed: asyncio.Event = field(default_factory=asyncio.Event)
 
 
@@ -40,6 +41,12 @@ class Streams:
     def versions(self) -> dict[str, int]:
         """Of each room that is followed, the last event that this process knows."""
         return {id: followed.room.version for id, followed in self._followed.items()}
+
+    def end(self, deleted: Collection[str]) -> None:
+        """End the streams of rooms that are no longer stored."""
+        for id in self._followed.keys() & deleted:
+            self._followed[id].deleted = True
+            self._followed[id].changed.set()
 
     async def follow(
         self, room: Room, after: int, player: Account | None, network: str | None
@@ -60,7 +67,7 @@ class Streams:
                 room, changed = followed.room, followed.changed
                 yield list(enumerate(room.events[after:], start=after + 1))
                 after = room.version
-                if room.state == "over":
+                if room.state == "over" or followed.deleted:
                     return
                 with suppress(Refusal, RunFailed):  # the stream outlasts a database that is away
                     await self._lobby.note_present(room, player)

@@ -47,6 +47,7 @@ class Timekeeper:
     async def tick(self, check_lobby: bool = True) -> None:
         database, clock, known = self._rooms.database, self._rooms.clock, self._streams.versions()
         clock_runs, stored = await database.read(_poll, known)
+        self._streams.end(known.keys() - stored.keys())
         behind = [id for id, version in stored.items() if version > known[id]]
         await asyncio.gather(*(self._rooms.get(id, "shared") for id in behind), return_exceptions=True)
         if clock_runs:

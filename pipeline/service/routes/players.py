@@ -10,7 +10,7 @@ from pydantic_core import to_json
 from pipeline.play import history, moderation, players
 from pipeline.play.refusals import Refusal, unknown_token
 from pipeline.play.room import Kind
-from pipeline.service.callers import NEEDS_PLAYER, Caller, count_signup
+from pipeline.service.callers import NEEDS_PLAYER, Caller, count_signup, is_site
 from pipeline.service.context import Service, service_of
 from pipeline.service.limits import network_of
 from pipeline.service.routes.contests import Stone
@@ -139,7 +139,8 @@ async def sign_up(request: Request, body: SignUpBody | None = None) -> NewGuest:
 async def recover(request: Request, body: RecoverBody) -> NewGuest:
     """A further token for the player who has this recovery code. Earlier tokens keep working."""
     service = _taking_guests(request)
-    service.recoveries.count(network_of(request.scope))
+    if not is_site(request):
+        service.recoveries.count(network_of(request.scope))
     account, token = await service.write(players.recover, body.code, service.now())
     return NewGuest(player=account.id, name=account.name, token=token)
 

@@ -20,6 +20,7 @@ from pipeline.service.callers import (
     AnyCaller,
     Caller,
     count_anonymous,
+    count_request,
     is_site,
     player_of,
 )
@@ -243,14 +244,14 @@ async def events(
             async for numbered in stream:
                 yield _encoded(numbered)
 
-    return EventSourceResponse(body(), headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"})
+    return EventSourceResponse(body(), headers={"X-Accel-Buffering": "no"})
 
 
 @router.get(
     "/{id}/qr",
     response_class=Response,
     responses={200: {"content": {"image/svg+xml": {}}}},
-    dependencies=[Depends(count_anonymous)],
+    dependencies=[Depends(count_request)],
 )
 async def qr_code(
     request: Request, id: str, url: Annotated[str, Query(max_length=300, description="The link to the room.")]

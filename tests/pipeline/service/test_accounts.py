@@ -56,6 +56,7 @@ def test_a_recovery_code_gives_a_second_device_its_own_token(start, database):
     for _ in range(8):
         pond.post("/v1/players/recover", None, "unauthorized", code="AAAAA-AAAAA-AAAAA-AAAAA")
     pond.post("/v1/players/recover", None, "rate_limited", code=code)
+    pond.post("/v1/players/recover", "the site's back end", code=code)
     pond.now += 60
     pond.ask("DELETE", "/v1/players/me", laptop, status=204)
     pond.get("/v1/players/me", phone, "unauthorized")

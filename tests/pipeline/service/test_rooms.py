@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from pipeline.games.registry import GAMES
-from pipeline.play import streams
+from pipeline.play import moderation, streams
 from pipeline.play.refusals import Refusal
 from tests.helpers import sudoku_oracle
 from tests.helpers.rooms import (
@@ -21,7 +21,7 @@ from tests.helpers.rooms import (
     tick,
     wait,
 )
-from tests.helpers.serving import as_site
+from tests.helpers.serving import DAY, as_site
 
 
 def lobby(pond, who=None):
@@ -56,7 +56,7 @@ def test_two_people_play_a_whole_game_and_a_rematch(pond):
 
     send(pond, "stranger", room, "rematch", "no_seat")
     again = send(pond, bo, room, "rematch")
-    assert (again["state"], again["seat"], look(pond, room)["rematch"]) == ("waiting", 1, again["id"])
+    assert (again["state"], again["seat"], look(pond, room, al)["rematch"]) == ("waiting", 1, again["id"])
     assert lobby(pond) == [] and lobby(pond, bo) == [again["id"], room["id"]]
     send(pond, bo, again, "leave")
     again = send(pond, bo, room, "rematch")
@@ -327,3 +327,76 @@ def test_the_qr_code_is_only_for_the_rooms_link(start):
     drawn = pond.client.get(path, params={"url": f"https://pond.example/#/room/{id}"})
     assert drawn.headers["content-type"] == "image/svg+xml" and "<path" in drawn.text
     pond.get(f"{path}?url=https://bog.example/", None, "invalid")
+
+
+def test_the_qr_code_has_a_rate_whatever_token_is_sent(start):
+    pond = start(requests_per_minute=3)
+    path = f"/v1/rooms/{(id := open_room(pond, 'al')['id'])}/qr?url={id}"
+    answers = [pond.client.get(path, headers={"Authorization": "Bearer " + n * 43}) for n in "abcde"]
+    assert [answer.status_code for answer in answers] == [200, 200, 200, 429, 429]
+
+
+def abandoned_by_two(pond, **body):
+    room = open_room(pond, "al", "bo", **body)
+    send(pond, "al", room, "leave")
+    return send(pond, "bo", room, "leave")
+
+
+def test_watchers_learn_of_a_rematch_only_once_its_seats_are_taken(pond):
+    room = abandoned_by_two(pond, public=True)
+    again = send(pond, "al", room, "rematch")["id"]
+    assert [look(pond, room, who)["rematch"] for who in ("bo", "cy", None)] == [again, None, None]
+    send(pond, "bo", room, "rematch")
+    assert look(pond, room)["rematch"] == again
+
+
+def test_a_hidden_player_leaves_a_rematch_with_strangers_but_not_with_friends(start):
+    pond = start()
+    rematches = [send(pond, "al", abandoned_by_two(pond, public=flag), "rematch") for flag in (True, False)]
+    with pond.service.database.writing() as connection:
+        player = pond.get("/v1/players/me", "al")["player"]
+        moderation.change_player(connection, player, pond.service.now(), DAY, hidden=True)
+    assert [look(pond, room, "al")["seat"] for room in rematches] == [None, 0]
+
+
+def test_a_move_before_the_frogs_have_landed_does_not_start_the_next_clock_early(start):
+    pond = start()
+    room = open_room(pond, "al", "bo", rules={"clans": 6}, seats=["me", "open", *["greedy"] * 4])
+    for _ in range(3):
+        take_turn(pond, room, ["al", "bo"])
+    while (room := settle(pond, room))["to_move"] != 0:
+        take_turn(pond, room, ["al", "bo"])
+    assert take_turn(pond, room, ["al"])["starts_in"] >= room["starts_in"] > 2
+
+
+def test_a_bot_takes_over_at_once_from_a_player_who_was_erased_during_an_outage(start, database):
+    pond = start(database)
+    room = open_room(pond, "al", "bo")
+    player = pond.get("/v1/players/me", ["al", "bo"][room["to_move"]])["player"]
+    pond.client.portal.call(pond.service.timekeeper.stop)
+    pond.now += 8 * 3600
+    with pond.service.database.writing() as connection:
+        moderation.erase_player(connection, player, pond.service.now(), DAY)
+    start.stop(pond)
+    pond = start(database, now=pond.now)
+    wait(pond, 3)
+    assert look(pond, room)["turn"] == 1
+
+
+def test_the_stream_of_a_room_that_expires_ends(pond):
+    follower = Follower(room := open_room(pond, "al")).connect(pond)
+    assert follower.has(stored_events(pond, room))
+    pond.now += 8 * 86_400
+    pond.client.portal.call(pond.service.timekeeper.expire)
+    tick(pond)
+    follower._task.result(60)
+    assert pond.service.streams.count == 0
+
+
+def test_a_full_log_takes_only_moves(start, monkeypatch):
+    pond = start()
+    room = open_room(pond, "al", "bo")
+    monkeypatch.setattr("pipeline.play.room.MAX_EVENTS", room["version"])
+    take_turn(pond, room, ["al", "bo"])
+    send(pond, "bo", room, "leave")
+    send(pond, "bo", room, "join", "too_many_events")
