@@ -39,7 +39,7 @@ def bank(
 
 
 def sheet(
-    out: Annotated[Path, Option(metavar="FILE", help="The HTML file to write.")],
+    out: Annotated[Path, Option(metavar="FILE", help="The HTML file to write, or - for standard output.")],
     first: Annotated[
         str | None, Option("--from", metavar="DATE", help="Print days, from this one on.")
     ] = None,
@@ -67,6 +67,7 @@ def sheet(
     """Write a printable booklet, with the solutions at the back. By default it draws on the bank."""
     from pipeline.games.speedfrog.sheet import chosen_days, chosen_practice, write_booklet
     from pipeline.games.speedfrog.tables import BANK
+    from pipeline.inputs.overwrite import STDOUT
     from pipeline.inputs.text import plain_name
     from pipeline.store.store import Store
 
@@ -80,8 +81,10 @@ def sheet(
         theme = theme and plain_name(theme).replace("_", " ")
         rows = chosen_practice(store, count or _BOOKLET, skip or 0, frogs, theme, difficulty)
     else:
-        rows = chosen_days(store, settings.day(first) if first else None, days or 7, track, settings.day())
+        rows = chosen_days(store, settings.day(first) if first else None, days, track, settings.day())
     write_booklet(out, rows, plain_name(language))
+    if out == STDOUT:
+        return
     if json:
         print_json({"file": out, "ids": [row["id"] for row in rows]})
     else:

@@ -4,6 +4,7 @@ import csv
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import StringIO
 from json import dumps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple, TextIO
@@ -14,6 +15,7 @@ from engine.errors import BadInput
 from pipeline.cli.options import AsJson, Config, Data, File, Track, settings_from
 from pipeline.cli.output import print_json, say
 from pipeline.drawing.text import harmless
+from pipeline.inputs.overwrite import STDOUT, check_replaceable
 
 if TYPE_CHECKING:
     from engine.speedfrog.notation import Move
@@ -65,7 +67,6 @@ def show(
     from pipeline.drawing import terminal
     from pipeline.games.speedfrog import text_board
     from pipeline.games.speedfrog.drawing import puzzle_svg
-    from pipeline.inputs.overwrite import check_replaceable
 
     if svg:
         check_replaceable(svg, "a picture of a puzzle", r"<title>.*: frogs on pads ")
@@ -75,6 +76,8 @@ def show(
         picture = puzzle_svg(challenge, title, moves)
         with _written(svg) as stream:
             stream.write(picture)
+    if svg == STDOUT:
+        return
     if json:
         numbers = {"par": challenge.par, "computer_moves": challenge.computer_moves}
         way = {"solution": moves} if solution else {}
@@ -144,7 +147,6 @@ def ranking(
 ) -> None:
     """Make the day's list from a CSV of attempts, with columns player and moves."""
     from pipeline.games.speedfrog.ranking import rank_file
-    from pipeline.inputs.overwrite import check_replaceable
 
     if table and table.exists() and Path(file).exists() and table.samefile(file):
         raise BadInput(f"--csv {table} would overwrite the attempts")
@@ -162,6 +164,8 @@ def ranking(
     if table:
         with _written(table) as stream:
             _write_csv(entries, stream)
+    if table == STDOUT:
+        return
     # Not as a Rich table: that takes a minute over a hundred thousand players.
     if json:
         sys.stdout.writelines(f"{dumps(entry._asdict())}\n" for entry in entries)
@@ -215,6 +219,10 @@ def export(
 
 @contextmanager
 def _written(file: Path) -> Iterator[TextIO]:
+    if file == STDOUT:
+        yield (text := StringIO(newline=""))
+        sys.stdout.buffer.write(text.getvalue().encode())
+        return
     try:
         with file.open("w", encoding="utf-8", newline="") as stream:
             yield stream

@@ -37,10 +37,13 @@ def generate(
     if sheet:
         from pipeline.drawing.sheets import check_sheet, write_sheet
         from pipeline.games.sudoku.sheet import sheet_html
+        from pipeline.inputs.overwrite import STDOUT
 
         check_sheet(sheet, "a sheet of Sudokus", "<title>Sudoku Junior, ", count)
         puzzles = iter(drawn := list(puzzles))
         write_sheet(sheet, sheet_html(drawn, theme))
+        if sheet == STDOUT:
+            return
     for number, (level, givens, solution) in enumerate(puzzles, start=1):
         if json:
             print_json({"size": size, "level": level, "givens": str(givens), "solution": str(solution)})

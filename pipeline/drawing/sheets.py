@@ -1,9 +1,10 @@
 """Writing a page of puzzles that is meant to be printed."""
 
+import sys
 from pathlib import Path
 
 from engine.errors import BadInput
-from pipeline.inputs.overwrite import check_replaceable
+from pipeline.inputs.overwrite import STDOUT, check_replaceable
 
 MOST_PUZZLES = 1_000
 
@@ -20,6 +21,9 @@ def check_sheet(file: Path, kind: str, start: str, count: int) -> None:
 
 
 def write_sheet(file: Path, page: str) -> None:
+    if file == STDOUT:
+        sys.stdout.buffer.write(page.encode())  # UTF-8, as the page says, whatever the terminal's encoding
+        return
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(page, encoding="utf-8")

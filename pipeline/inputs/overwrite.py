@@ -5,11 +5,13 @@ from pathlib import Path
 
 from engine.errors import BadInput
 
+STDOUT = Path("-")
+
 
 def check_replaceable(file: Path, kind: str, start: str) -> None:
     """`start` is a pattern that is found near the start of every file of this `kind`."""
     try:
-        if not file.is_file():
+        if file == STDOUT or not file.is_file():
             return
         with file.open("rb") as stream:
             top = stream.read(2_000).decode("utf-8-sig", "replace")

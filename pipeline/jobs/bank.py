@@ -3,6 +3,7 @@
 from contextlib import closing
 
 from engine.rng import derive
+from engine.speedfrog.board import mirrored
 from pipeline.games.secret import check_seed, key_of
 from pipeline.games.speedfrog.bank import store_puzzles
 from pipeline.games.speedfrog.daily import columns_of
@@ -57,13 +58,12 @@ def fill_bank(
 
 
 def _ponds_of_days(store: Store) -> frozenset[Pond]:
-    """Those that the bank might hit upon. New days have none, but older or hand-made days may."""
+    """Those that the bank might hit upon, with their mirror images. Only older or hand-made days have any."""
     from engine.speedfrog.puzzle.generate.families import is_practice_pond
 
     days = (Reader(store).read(table, ["sleepers"])["sleepers"] for table in (PUZZLES, TRACKS, EDITS))
-    return frozenset(
-        tuple(pond) for ponds in days for pond in ponds.drop_null().to_pylist() if is_practice_pond(pond)
-    )
+    taken = [pond for ponds in days for pond in ponds.drop_null().to_pylist() if is_practice_pond(pond)]
+    return frozenset(tuple(seen) for pond in taken for seen in (pond, sorted(map(mirrored, pond))))
 
 
 def _practice_puzzle(task: tuple[int, int, frozenset[Pond]]) -> Row:

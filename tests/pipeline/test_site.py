@@ -181,7 +181,7 @@ def test_a_players_name_must_be_printable(name):
     [
         ["puzzle", "show", CHALLENGE.id, "--svg"],
         ["puzzle", "ranking", CHALLENGE.id, "-", "--csv"],
-        ["sudoku", "generate", "--sheet"],
+        ["sudoku", "generate", "--seed", "1", "--sheet"],
     ],
     ids=lambda command: command[-1],
 )
@@ -193,3 +193,5 @@ def test_a_written_file_replaces_only_one_of_its_kind(speedfrog, tmp_path, comma
     for _ in range(2):
         speedfrog(*command, "out", input=f"player,moves\nAl,{PAR}")
         assert (tmp_path / "out").stat().st_size
+    printed = speedfrog(*command, "-", input=f"player,moves\nAl,{PAR}").stdout
+    assert printed == (tmp_path / "out").read_text() and not (tmp_path / "-").exists()

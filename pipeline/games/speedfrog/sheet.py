@@ -13,6 +13,7 @@ from pipeline.games.speedfrog.daily import challenge_of, table_of
 from pipeline.games.speedfrog.drawing import render
 from pipeline.store.store import Row, Store
 
+_WEEK = 7
 _WORDS = {
     "en": {
         "booklet": "Speedfrog puzzles",
@@ -54,13 +55,24 @@ _WORDS = {
 log = logging.getLogger(__name__)
 
 
-def chosen_days(store: Store, first: date | None, count: int, track: str | None, today: date) -> list[Row]:
-    """The stored ones among `count` days from `first`. By default, the latest that are over."""
+def chosen_days(
+    store: Store, first: date | None, days: int | None, track: str | None, today: date
+) -> list[Row]:
+    """The stored ones among `days` days from `first`. By default, the latest that are over.
+
+    The booklet has the solutions, so no default reaches from the past into a day that is not over.
+    """
     rows = [row for row in store.read(table_of(track)).to_pylist() if row.get("track") == track]
+    count = days or _WEEK
     if first:
+        if not days and first < today:
+            count = min(count, (today - first).days)
         rows = [row for row in rows if 0 <= (row["date"] - first).days < count]
-    else:
-        rows = [row for row in rows if row["date"] < today][-count:] or rows[:count]
+    elif rows and not (rows := [row for row in rows if row["date"] < today][-count:]):
+        raise BadInput(
+            f"no day in {store.folder} is over yet, and a booklet shows the solutions. Make practice puzzles "
+            "with `speedfrog puzzle bank`, or choose the days with --from"
+        )
     if not rows:
         span = f" for the {count:,} days from {first}" if first else ""
         raise BadInput(

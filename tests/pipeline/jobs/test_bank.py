@@ -2,11 +2,12 @@
 
 import re
 import shutil
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 
 from engine.errors import BadInput
+from engine.speedfrog.board import mirrored
 from engine.speedfrog.puzzle.generate.recipe import Recipe
 from engine.speedfrog.puzzle.generate.titles import translated
 from engine.speedfrog.puzzle.puzzle import Puzzle
@@ -62,8 +63,10 @@ def test_a_bank_goes_on_where_it_stopped_and_makes_lost_puzzles_again(seven, tmp
     assert make_bank(settings, 3) == 2 and rows_of(data) == rows_of(seven)[:3]
 
 
-def test_the_bank_and_a_day_that_is_set_by_hand_never_share_a_pond(seven, tmp_path):
-    puzzle = Puzzle((first := rows_of(seven)[0])["frogs"], first["sleepers"])
+@pytest.mark.parametrize("seen", [int, mirrored])
+def test_the_bank_and_a_day_that_is_set_by_hand_never_share_a_pond(seven, tmp_path, seen):
+    first = rows_of(seven)[0]
+    puzzle = Puzzle([*map(seen, first["frogs"])], [*map(seen, first["sleepers"])])
     with pytest.raises(BadInput, match="the bank has the same sleepers"):
         set_day(settings_for(seven), DAY, None, puzzle, None, force=False)
     set_day(settings := settings_for(tmp_path), DAY, None, puzzle, None, force=False)
@@ -106,3 +109,17 @@ def test_a_booklet_has_its_puzzles_and_then_their_solutions(speedfrog, seven, tm
         (("--out", "a.html", "--from", "2001-01-01"), "there are no puzzles"),
     ):
         assert cause in speedfrog("puzzle", "sheet", *arguments, code=2).stderr
+
+
+def test_a_booklet_shows_an_open_or_coming_day_only_if_its_date_was_chosen(speedfrog, tmp_path):
+    def printed(*options):
+        return speedfrog("puzzle", "sheet", "--out", "-", *options).stdout.count('class="puzzle"')
+
+    today = Settings().day()
+    stock(tmp_path / "data", [today, today + timedelta(days=1)])
+    for options in ((), ("--days", 2)):
+        assert "is over yet" in speedfrog("puzzle", "sheet", "--out", "a.html", *options, code=2).stderr
+    stock(tmp_path / "data", [yesterday := today - timedelta(days=1)])
+    assert printed() == printed("--days", 3) == printed("--from", yesterday) == 1
+    assert (printed("--from", yesterday, "--days", 3), printed("--from", today)) == (3, 2)
+    assert [file.name for file in tmp_path.iterdir() if file.name in ("-", "a.html")] == []
