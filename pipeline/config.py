@@ -22,7 +22,7 @@ def load_settings(file: Path | None = None, **flags: Any) -> Settings:
     if file is not None:
         values = read_toml(file)
         with located(str(file)):
-            settings = validate(Settings, values)
+            settings = validate(Settings, values).from_file(file)
             for number, tournament in enumerate(settings.tournaments, start=1):
                 with located(f"tournaments[{number}]"):
                     for variant in tournament.variants():

@@ -13,6 +13,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    PrivateAttr,
     model_validator,
 )
 
@@ -267,6 +268,7 @@ class Settings(_Section):
     ratings: RatingSettings = RatingSettings()
     service: ServiceSettings = ServiceSettings()
     tournaments: tuple[TournamentSettings, ...] = Field(default=DEFAULT_TOURNAMENTS, max_length=100)
+    _file: Path | None = PrivateAttr(default=None)
 
     @model_validator(mode="after")
     def _distinct_tournaments(self) -> Self:
@@ -286,6 +288,16 @@ class Settings(_Section):
         if track not in (tracks := {"easy": EASY} | self.tracks):
             raise unknown("track", track, tracks)
         return tracks[track]
+
+    def from_file(self, file: Path) -> Self:
+        """These settings, with a note of where they were read."""
+        (copy := self.model_copy())._file = file
+        return copy
+
+    def as_flags(self) -> list[str]:
+        """What gives another command, in any folder, this settings file and this store."""
+        paths = {"--config": self._file, "--data": self.data if "data" in self.model_fields_set else None}
+        return [word for flag, path in paths.items() if path for word in (flag, str(path.absolute()))]
 
     def with_service(self, **flags: Any) -> Self:
         """With these flags over the keys of `[service]`."""

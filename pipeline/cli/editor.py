@@ -68,7 +68,10 @@ def _is_file(which: str) -> bool:
 
 def veto(
     day: Day,
-    days: Annotated[int, Option(min=1, max=36_600, metavar="N", help="Replace N days, from DATE on.")] = 1,
+    days: Annotated[
+        int,
+        Option(min=1, max=36_600, metavar="N", help="Replace N days from DATE on, except those set by hand."),
+    ] = 1,
     reason: Annotated[str | None, Option(metavar="TEXT", help="Why. It is kept in the table edits.")] = None,
     force: Force = False,
     track: Track = None,
@@ -89,7 +92,9 @@ def veto(
 def set_day(
     day: Day,
     file: File,
-    title: Annotated[str | None, Option(metavar="TEXT", help="The title that players see.")] = None,
+    title: Annotated[
+        str | None, Option(metavar="TEXT", help="The title that players see. Default: the file's.")
+    ] = None,
     force: Force = False,
     track: Track = None,
     data: Data = None,
@@ -100,11 +105,13 @@ def set_day(
     json: AsJson = False,
 ) -> None:
     """Prove and grade a puzzle made by hand, and store it as a day's."""
-    from pipeline.inputs.positions import read_puzzles
+    from pipeline.inputs.positions import read_titled_puzzles
     from pipeline.inputs.text import file_name
     from pipeline.jobs.editor import set_day
 
     settings = settings_from(config, data=data, seed=seed, workers=workers, ray=ray)
-    if len(puzzles := read_puzzles(file)) > 1:
+    if len(puzzles := read_titled_puzzles(file)) > 1:
         raise BadInput(f"{file_name(file)} holds {len(puzzles):,} puzzles, and a day has one")
-    print_days([set_day(settings, settings.day(day), track, puzzles[0], title, force)], json)
+    puzzle, own_title = puzzles[0]
+    title = own_title if title is None else title
+    print_days([set_day(settings, settings.day(day), track, puzzle, title, force)], json)

@@ -1,7 +1,7 @@
 """Files of Speedfrog positions and puzzles."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field
 
@@ -49,9 +49,18 @@ class _PuzzleKeys(BaseModel):
         return Puzzle(tuple(self.frogs), tuple(self.sleepers), self.goal, self.goal_lock)
 
 
+class _TitledKeys(_PuzzleKeys):
+    title: str | None = None
+    titles: Any = None  # an exported day has them, and they would be taken for a misspelt `title`
+
+
 def read_positions(file: str | Path) -> list[Situation]:
     return read_objects(file, _PositionKeys, _PositionKeys.situation)
 
 
 def read_puzzles(file: str | Path) -> list[Puzzle]:
     return read_objects(file, _PuzzleKeys, _PuzzleKeys.puzzle)
+
+
+def read_titled_puzzles(file: str | Path) -> list[tuple[Puzzle, str | None]]:
+    return read_objects(file, _TitledKeys, lambda keys: (keys.puzzle(), keys.title))

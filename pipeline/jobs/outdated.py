@@ -2,12 +2,14 @@
 
 import json
 import logging
-from collections.abc import Sequence
+import shlex
+from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
-from shlex import quote
+from itertools import groupby
 from typing import Any
 
-from pipeline.games.speedfrog.daily import stored_puzzles
+from pipeline.games.registry import dailies
+from pipeline.games.speedfrog.daily import stored_puzzles, table_of
 from pipeline.settings import Settings
 from pipeline.store.reader import Reader
 from pipeline.store.runs import read_runs
@@ -37,8 +39,8 @@ def warn_of_outdated_days(store: Store, settings: Settings, days: Sequence[date]
     keys = ", ".join(sorted(set().union(*changed.values())))
     advice = "Days that have begun are best left as they are."
     if coming := [day for day in changed if day > settings.day()]:
-        command = f"speedfrog puzzle veto {coming[0]} --days {(last - coming[0]).days + 1}"
-        advice = f"To replace the coming ones, run `{command}{f' --track {quote(track)}' if track else ''}`."
+        commands = " and ".join(f"`{command}`" for command in _vetoes(settings, coming, track))
+        advice = f"To replace the coming ones, run {commands}."
     log.warning(
         "The stored puzzles of %s predate the settings: %s had another %s then. %s",
         span,
@@ -48,6 +50,14 @@ def warn_of_outdated_days(store: Store, settings: Settings, days: Sequence[date]
     )
 
 
+def _vetoes(settings: Settings, days: Sequence[date], track: str | None) -> Iterator[str]:
+    """A command for each unbroken span, so that the days between them stay."""
+    flags = [*(["--track", track] if track else []), *settings.as_flags()]
+    for _, numbered in groupby(enumerate(days), lambda item: item[1].toordinal() - item[0]):
+        span = [day for _, day in numbered]
+        yield shlex.join(["speedfrog", "puzzle", "veto", str(span[0]), "--days", str(len(span)), *flags])
+
+
 def _recipe_in(settings: dict[str, Any], track: str | None) -> dict[str, Any]:
     """Without the `max_` keys, which only limit the generator's effort."""
     recipe = settings.get("puzzles", {}) if track is None else settings.get("tracks", {}).get(track, {})
@@ -55,10 +65,12 @@ def _recipe_in(settings: dict[str, Any], track: str | None) -> dict[str, Any]:
 
 
 def _recipes_by_day(runs: Sequence[Row], track: str | None) -> dict[date, dict[str, Any]]:
-    """A day comes from the first run that covered it and ended well, unless a veto has replaced it."""
+    """A day comes from the first run that covered it and made its days, unless a veto has replaced it."""
     recipes: dict[date, dict[str, Any]] = {}
+    tracks = [] if track is None else [track]
+    step = next(daily.name for daily in dailies(tracks) if daily.table == table_of(track))
     for run in runs:
-        if run["status"] != "ok" or run["command"] not in ("nightly", "puzzle generate", "puzzle veto"):
+        if run["command"] not in ("nightly", "puzzle generate", "puzzle veto") or not _made_days(run, step):
             continue
         asked = json.loads(run["settings"])
         is_veto = run["command"] == "puzzle veto"
@@ -70,3 +82,10 @@ def _recipes_by_day(runs: Sequence[Row], track: str | None) -> dict[date, dict[s
             if is_veto or not recipes.get(day):
                 recipes[day] = _recipe_in(asked, track)
     return recipes
+
+
+def _made_days(run: Row, step: str) -> bool:
+    """A night goes on after a failure, and its error has a line for each step that failed."""
+    if run["command"] != "nightly" or run["status"] != "failed" or not run["settings"]:
+        return bool(run["status"] == "ok")
+    return not any(line.startswith(f"{step}: ") for line in (run["error"] or "").splitlines())

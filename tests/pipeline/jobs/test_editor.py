@@ -97,6 +97,43 @@ def test_a_span_of_days_is_replaced_as_far_as_it_is_stored(run, data, caplog):
     assert list(table(data, "edits").id) == [row["id"] for row in before[1:]]
 
 
+def test_a_span_leaves_the_days_that_were_set_by_hand(run, caplog):
+    [by_hand] = run("puzzle", "set", DAY, "-", input=BY_HAND)
+    with pytest.raises(BadInput, match="set by hand"):
+        run("puzzle", "veto", DAY, "--days", 2)
+    run("puzzle", "generate", "--from", NEXT)
+    [new] = run("puzzle", "veto", DAY, "--days", 2)
+    assert run("puzzle", "generate", "--from", DAY, "--days", 2) == [by_hand, new]
+    assert f"set by hand stay as they are: {DAY}" in caplog.text
+    assert run("puzzle", "veto", DAY)[0]["id"] != by_hand["id"]
+
+
+def test_an_edit_renews_the_export_and_publishes_no_coming_day(run, tmp_path):
+    def exported():
+        return {file.stem: json.loads(file.read_text())["id"] for file in out.glob("2*.json")}
+
+    out, past = tmp_path / "public", "2020-01-01"
+    (tmp_path / "settings.toml").write_text(f"export.out = '{out}'{SETTINGS}")
+    run("puzzle", "set", past, "-", "--force", input=BY_HAND)
+    run("puzzle", "generate", "--from", DAY, "--days", 2)
+    assert not out.exists()
+    run("puzzle", "export", "--out", out)
+    [vetoed] = run("puzzle", "veto", past, "--force")
+    run("puzzle", "veto", DAY)
+    assert exported() == {past: vetoed["id"]}
+    run("puzzle", "export", "--out", out, "--until", DAY)
+    [by_hand] = run("puzzle", "set", DAY, "-", input=BY_HAND)
+    assert exported() == {past: vetoed["id"], DAY: by_hand["id"]}
+    assert "solution" not in json.loads((out / f"{DAY}.json").read_text())
+
+
+def test_an_exported_day_keeps_its_title_when_it_is_set(run, data):
+    run("puzzle", "set", DAY, "-", "--title", "Home", input=BY_HAND)
+    exported = site.day(data, DAY, future=True)
+    for options, title in (((), "Home"), (("--title", "Away"), "Away"), (("--title", ""), None)):
+        assert run("puzzle", "set", NEXT, "-", *options, input=exported)[0]["title"] == title
+
+
 def test_audit_checks_the_puzzle_that_an_edit_would_put_back(run, data):
     run("puzzle", "set", DAY, "-", input=BY_HAND)
     edits = pd.read_parquet(file := data / "edits/2099.parquet")
