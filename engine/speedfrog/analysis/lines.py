@@ -24,7 +24,7 @@ class AnalysedMove:
     score: float  # the mover's lead in moves
     chance: float  # of winning, from 0 to 1
     line: tuple[Move, ...]  # this move, and the best play after it
-    exact: bool  # whether the result is known, so that the chance is no estimate
+    exact: bool  # whether the search saw the first place decided. It is selective, so this is no proof
 
 
 def analyse(
@@ -54,16 +54,14 @@ def analyse(
     forecasts = {move: analyst.look(after[move]) for move in [favourite, *others[:lines]]}
 
     found: list[AnalysedMove] = []
-    for move in best_first(forecasts)[:lines]:
-        chance, score = (
-            win_chances(after[move], forecasts[move])[clan],
-            lead(after[move], forecasts[move], clan),
-        )
-        # The chance decides the order, and it also depends on the weaker rivals and on the game's length.
-        score = min([_hundredths(score), *(better.score for better in found)])
+    for move in best_first(forecasts):
+        chance = win_chances(after[move], forecasts[move])[clan]
+        score = _hundredths(lead(after[move], forecasts[move], clan))
         line = (move, *analyst.whole_line(after[move], forecasts[move]))
         found.append(AnalysedMove(move, score, rounded(chance), line, chance in (0, 1) or after[move].over))
-    return found
+    # By the figures as they are shown. The chance also depends on the weaker rivals and on the game's length,
+    # so a move with a lower score may be the better one.
+    return sorted(found, key=lambda one: (one.chance, one.score), reverse=True)[:lines]
 
 
 def check_nodes(nodes: int) -> None:
