@@ -1,4 +1,4 @@
-"""The environment variables that hold a secret of the product or its database, or that lead to one."""
+"""The environment variables that hold or lead to a secret of the product, its database or its backup."""
 
 import re
 from collections.abc import Mapping
@@ -6,8 +6,14 @@ from collections.abc import Mapping
 # All of our own are private unless they are listed here, so that a new one is safe from the start.
 _HARMLESS = {"SPEEDFROG_CACHE", "SPEEDFROG_DATA", "SPEEDFROG_TIMEZONE", "SPEEDFROG_WORKERS"}
 # PG is the prefix of PostgreSQL's variables, but PGN_BOOK may well be a bot's own.
-_PRIVATE = re.compile(r"SPEEDFROG_|RAY_|PG(?!N)|POSTGRES|DATABASE_URL$|RCLONE_|CREDENTIALS_DIRECTORY$")
-_SECRET = re.compile(r".*(KEY|PASSWORD|TOKEN|SEED|DATABASE|DATABASE_URL)")
+_PRODUCT = r"SPEEDFROG_|RAY_|PG(?!N)|POSTGRES|DATABASE_URL$|CREDENTIALS_DIRECTORY$"
+# The tools that carry a backup away, and the places where they keep it. OS_ and ST_ are OpenStack's.
+_BACKUP = (
+    r"(RCLONE|RESTIC|BORG|AWS|S3|B2|MINIO|AZURE|GOOGLE|CLOUDSDK)_|RSYNC_PASSWORD$|SSH_AUTH_SOCK$|SSHPASS$"
+    r"|(OS|ST)_.*(KEY|PASSWORD|TOKEN|SECRET)$"
+)
+_PRIVATE = re.compile(f"{_PRODUCT}|{_BACKUP}")
+_SECRET = re.compile(r".*(KEY|PASS|PASSWORD|PASSPHRASE|SECRET|TOKEN|SEED|DATABASE|DATABASE_URL)")
 _DATABASE_URL = re.compile(r"postgres(ql)?(\+\w+)?://", re.IGNORECASE)
 _UNMISTAKABLE = 16  # characters; a shorter password, such as `speedfrog`, may also be a part of PATH
 

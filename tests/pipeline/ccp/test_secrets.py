@@ -20,10 +20,17 @@ SECRETS = {
     "POSTGRES_PASSWORD": "hush",
     "DATABASE_URL": "hush",
     "RCLONE_CONFIG_PASS": "hush",
+    "AWS_SECRET_ACCESS_KEY": "hush-key-of-the-vault-0123456789",
+    "VAULT": "hush-key-of-the-vault-0123456789",
+    "AZURE_CLIENT_SECRET": "hush",
+    "GOOGLE_APPLICATION_CREDENTIALS": "/etc/hush",
+    "OS_PASSWORD": "hush",
+    "RESTIC_PASSWORD": "hush",
+    "SSH_AUTH_SOCK": "/run/hush",
     "SITE_KEY": "hush-key-of-the-site-0123456789",
     "SUDO_COMMAND": "speedfrog nightly --database postgresql+psycopg://other:hush@127.0.0.1:1/frogs",
 }
-OWN = {"MY_BOT_WEIGHTS": "weights.bin", "PGN_BOOK": "book.pgn"}
+OWN = {"MY_BOT_WEIGHTS": "weights.bin", "PGN_BOOK": "book.pgn", "OS_NAME": "linux"}
 TOKEN = {"RAY_AUTH_TOKEN": "hush"}
 
 
