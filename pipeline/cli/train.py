@@ -10,6 +10,7 @@ from pipeline.cli.output import print_json, say
 
 if TYPE_CHECKING:
     from pipeline.games.speedfrog.training.train import Result
+    from pipeline.rating.sequential import Judgement
 
 
 def train(
@@ -41,18 +42,25 @@ def train(
 
 
 def _print_result(result: "Result", folder: Path, json: bool) -> None:
-    values, test = result._asdict(), result.judgement
+    values, test, shipped = result._asdict(), result.judgement, result.against_shipped
     del values["judgement"]
+    values["against_shipped"] = shipped._asdict() if shipped else None
     if json:
         print_json(values | (test._asdict() if test else {}))
         return
     say(f"{result.network}: weights {result.weights} from {result.games:,} games")
     if test:
-        interval = f"{test.elo_low:+.0f} to {test.elo_high:+.0f}"
-        say(f"  {test.verdict} after {test.pairs} pairs: {test.elo:+.0f} Elo ({interval})")
+        say(f"  {_in_words(test)}")
     fates = {
         "kept": "kept in",
         "dropped": "dropped, as it is no better than what is in",
         "unchanged": "the same as in",
     }
     say(f"  {fates[result.outcome]} {folder}")
+    if shipped:
+        say(f"  against the shipped {result.network}: {_in_words(shipped)}")
+
+
+def _in_words(test: "Judgement") -> str:
+    interval = f"{test.elo_low:+.0f} to {test.elo_high:+.0f}"
+    return f"{test.verdict} after {test.pairs} pairs: {test.elo:+.0f} Elo ({interval})"

@@ -28,7 +28,7 @@ def run_training(
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise BadInput(f"cannot keep networks in {folder}: {error.strerror}") from None
-        for result in map(Training(writer, executor, folder, settings.seed or "", effort).run, names):
+        for result in map(Training(writer, executor, folder, settings.seed or "", effort, names).run, names):
             results.append(result)
             tell(result)
     return results

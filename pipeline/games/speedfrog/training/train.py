@@ -1,6 +1,7 @@
 """Training a network: generation after generation of self-play and study, and then a test."""
 
 import logging
+from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,7 +18,7 @@ from engine.speedfrog.bots.learn.selfplay import SelfPlayGames, self_play
 from engine.speedfrog.bots.levels import make_bot
 from engine.speedfrog.bots.nnue import network_file
 from engine.speedfrog.bots.nnue.network import seated_for, untrained
-from engine.speedfrog.bots.nnue.network_file import Network, digest, stored, to_bytes
+from engine.speedfrog.bots.nnue.network_file import SHIPPED, Network, digest, stored, to_bytes
 from engine.speedfrog.game import Speedfrog
 from engine.speedfrog.rules import Rules
 from pipeline.games.speedfrog.training.checkpoint import Checkpoint, read_checkpoint, write_checkpoint
@@ -47,6 +48,7 @@ class Result(NamedTuple):
     weights: str  # their hash
     outcome: Literal["kept", "dropped", "unchanged"]
     judgement: Judgement | None
+    against_shipped: Judgement | None = None  # of a network that was kept, and is not the shipped one
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,7 @@ class Training:
     folder: Path
     seed: str
     effort: float
+    together: Collection[str] = ()  # all the networks of this run
 
     def run(self, name: str) -> Result:
         """Train a network. Keep it if it beats the one in the folder, or else the untrained evaluation."""
@@ -75,7 +78,11 @@ class Training:
         if judgement.verdict != "H1":
             return result._replace(outcome="dropped", judgement=judgement)
         publish(self.folder / f"{name}.npy", lambda stream: np.save(stream, stored(new)))
-        return result._replace(outcome="kept", judgement=judgement)
+        # Only for the user's information: the recipes must be able to give the shipped networks again.
+        shipped = _shipped(name)
+        differs = shipped is not None and to_bytes(shipped) != to_bytes(new)
+        against_shipped = self._test(name, new, shipped) if differs else None
+        return result._replace(outcome="kept", judgement=judgement, against_shipped=against_shipped)
 
     def _learn(self, name: str, plan: list[Generation]) -> Network:
         recipe, first = RECIPES[name], self._first_network(name)
@@ -109,6 +116,9 @@ class Training:
     def _first_network(self, name: str) -> Network:
         recipe = RECIPES[name]
         network = self._kept(recipe.parent) if recipe.parent else None
+        # A run that trains the parent too begins from nothing, and so owes nothing to the shipped networks.
+        if network is None and recipe.parent and recipe.parent not in self.together:
+            network = _shipped(recipe.parent)
         if network is None:
             network = untrained(recipe.tables[0])
         return seated_for(recipe.tables[0].clans, network) if recipe.seated else network
@@ -144,6 +154,10 @@ class Training:
     def _kept(self, name: str) -> Network | None:
         file = self.folder / f"{name}.npy"
         return network_file.read(file) if file.exists() else None
+
+
+def _shipped(name: str) -> Network | None:
+    return network_file.shipped(name) if (SHIPPED / f"{name}.npz").exists() else None
 
 
 def _play(task: tuple[str, Rules, bytes, int, int, int]) -> SelfPlayGames:

@@ -128,13 +128,24 @@ def test_a_stopped_training_goes_on_from_its_checkpoint_to_the_same_weights(
     assert learn("another seed")[1] == 7 and "other settings" in caplog.text
 
 
+@pytest.mark.parametrize("name", ["big", "crowd"])
+def test_a_missing_parent_is_the_shipped_one_unless_it_is_trained_too(tmp_path, name):
+    def first(*together):
+        return to_bytes(train.Training(None, None, tmp_path, "", 1, together)._first_network(name))
+
+    assert first(name) == to_bytes(network_file.shipped("duel"))
+    assert first(*RECIPES) == to_bytes(network.untrained(RECIPES[name].tables[0]))
+    np.save(tmp_path / "duel.npy", network_file.stored(own := network_file.shipped("sprint")))
+    assert first(name) == first(*RECIPES) == to_bytes(own)
+
+
 def test_a_winner_is_kept_and_can_be_played(speedfrog, tmp_path):
     folder, backward = tmp_path / "My Nets", network.untrained(Rules(frogs=6)).copy()
     backward["linear"] *= -1
     folder.mkdir()
     np.save(folder / "quick.npy", network_file.stored(backward))
     (first,) = speedfrog(*TINY, "--ray", "off", "--out", folder).rows
-    assert (first["outcome"], first["verdict"]) == ("kept", "H1")
+    assert (first["outcome"], first["verdict"]) == ("kept", "H1") and first["against_shipped"]["elo_high"] < 0
     assert digest(np.load(folder / "quick.npy").tobytes()) == first["weights"]
 
     games = {file: file.stat().st_mtime_ns for file in (tmp_path / "data/self_play").iterdir()}
