@@ -44,7 +44,7 @@ def ratings(
 ) -> None:
     """Rate the stored games, or results from anywhere."""
     from pipeline.rating.pools import rate_pools, rate_results
-    from pipeline.rating.results_file import read_results
+    from pipeline.rating.results_file import read_pools
     from pipeline.store.reader import Reader
     from pipeline.store.store import Store
 
@@ -55,7 +55,7 @@ def ratings(
     if results is not None and (since or tournament):
         raise BadInput("--since and --tournament choose among stored games, not among those of --results")
     if results is not None:
-        pools = [rate_results("results", read_results(results), zero, prior)]
+        pools = [rate_results(name, games, zero, prior) for name, games in read_pools(results).items()]
     else:
         pools = rate_pools(reader.store, zero, prior, tournament=tournament, since=first, reader=reader)
     if not pools:

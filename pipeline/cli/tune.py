@@ -60,9 +60,8 @@ def tune(
     rows = [(key, tuned.start[key], value) for key, value in tuned.values.items()]
     print_table(["option", "start", "tuned"], rows, f"Tuning {tuned.name}: {tuned.games:,} games")
     words = ["speedfrog", "compare", bot, bot, *["--game", game] * (game != "speedfrog")]
-    for key, value in (
-        rules | {key: match[key] for key in ("nodes", "movetime", "tc") if key in match}
-    ).items():
+    limits = {key: match[key] for key in ("nodes", "movetime", "tc", "timeout", "grace") if key in match}
+    for key, value in (rules | limits).items():
         words += (
             [f"--{'' if value else 'no-'}{key}"]
             if isinstance(value, bool)

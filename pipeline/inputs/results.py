@@ -49,6 +49,7 @@ _UNFINISHED = ("*", "?")
 _UNPLAYED = re.compile(r"0-0|[-+=][-/]?[-+=]|[01]f-[01]f|[01]-[01]\(?(?:ff?|forfeit)\)?|bye|unplayed")
 _NOBODY = re.compile(r"[?-]+|\W*(?:bye|spielfrei)\W*", re.IGNORECASE)
 _CHESS_START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -"
+_USUAL_RULES = ("?", "-", "standard", "normal", "chess", "from position")  # as chess tools call them
 # The tags that tell two games apart even if their moves are the same.
 _IDENTIFYING = (
     *("event", "site", "date", "round", "board", "white", "black", "result", "fen", "places"),
@@ -64,7 +65,7 @@ class Entrant(NamedTuple):
     match: str | None  # None in a file that has a game to a row: there, the entrants come in twos
     bot: str
     place: int
-    cells: dict[str, str]  # the row's `opening`, `book`, `seat` and occasions, where it has them
+    cells: dict[str, str]  # the row's `opening`, `book`, `variant`, `seat` and occasions, where it has them
 
 
 def entrants_of(lines: Iterator[str]) -> Iterator[Entrant]:
@@ -143,11 +144,11 @@ def _places(result: str) -> tuple[int, int]:
 def _pgn_rows(lines: Iterable[str], notices: _GameNotices) -> Iterator[Row]:
     """Each game as the rows that a CSV would have for it. `OpeningId` and `Places` are our own tags."""
     for number, game in enumerate(_without_repeats(games_of(lines), notices), start=1):
-        tags, opening = game.tags, _opening(game)
+        tags, about = game.tags, _opening(game) | {"variant": _variant(game)}
         if "places" in tags:  # of more than two players
             for seat, place in enumerate(tags["places"].split(), start=1):
                 entrant = {"bot": tags.get(f"player{seat}", ""), "place": place, "seat": str(seat)}
-                yield Row(game.line, {"match": f"game {number}"} | entrant | opening, None)
+                yield Row(game.line, {"match": f"game {number}"} | entrant | about, None)
             continue
         result = tags.get("result") or "*"
         if tags.get("termination", "").lower() == "unplayed":
@@ -158,7 +159,13 @@ def _pgn_rows(lines: Iterable[str], notices: _GameNotices) -> Iterator[Row]:
         missing = [
             name.title() for name in cells if name not in tags and not (name == "result" and game.result)
         ]
-        yield Row(game.line, cells | opening, f"the game has no {missing[0]} tag" if missing else None)
+        yield Row(game.line, cells | about, f"the game has no {missing[0]} tag" if missing else None)
+
+
+def _variant(game: PgnGame) -> str:
+    """The name of the game's rules, or nothing for the usual ones."""
+    name = " ".join(game.tags.get("variant", "").lower().split())
+    return "" if name in _USUAL_RULES else name
 
 
 def _opening(game: PgnGame) -> dict[str, str]:

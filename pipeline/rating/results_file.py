@@ -22,21 +22,23 @@ Mask = NDArray[np.bool_]
 
 MAX_ENTRANTS = 100
 MAX_BOTS = 2_000
+MAX_VARIANTS = 1_000
 MAX_LINES = 10_000_000
 MAX_SEATS = 4_000_000  # the matches times the entrants of the largest
+_UNNAMED = "results"  # the pool of a file that has only one, and of the games that name no variant
 
 log = logging.getLogger(__name__)
 
 
-def read_results(file: str | Path) -> Results:
-    """Matches that share a value in an `opening` column count as one sample."""
+def read_pools(file: str | Path) -> dict[str, Results]:
+    """The results under each set of rules. Matches that share an `opening` count as one sample."""
     with open_text(file, MAX_BYTES, Cap(MAX_LINES, "lines")) as stream:
         seats = _Seats(entrants_of(lines_of(stream)))
         seats.tell_apart()
         seats.check()
         seats.warn_if_doubled()
         _warn_of_twins(seats.bots)
-        return seats.results()
+        return seats.pools()
 
 
 class _Seats:
@@ -44,13 +46,14 @@ class _Seats:
 
     def __init__(self, entrants: Iterable[Entrant]) -> None:
         self.bots: dict[str, int] = {}
+        self._variants: dict[str, int] = {}
         self._names: list[str] = []  # of the first matches, for messages
         columns = self._read(entrants)
         if not columns:
             raise BadInput("holds no results of played games")
         self._columns = {name: np.asarray(column) for name, column in columns.items()}
         self._line, self._bot, self._place = (self._columns.pop(name) for name in ("line", "bot", "place"))
-        self._match = _numbered(self._columns.pop("match"))
+        self._match, self._variant = _numbered(self._columns.pop("match")), self._columns.pop("variant")
         # Book moves that every game has are the file's start position, and no choice among openings.
         if len(np.unique((book := self._columns.pop("book"))[book != 0])) > 1:
             self._columns["opening"] = self._columns["opening"] | book
@@ -68,6 +71,9 @@ class _Seats:
             if bot not in typed:
                 with located(f"line {line}"):
                     typed[bot] = self._number(bot, len(typed))
+            if (variant := cells.get("variant") or _UNNAMED) not in self._variants:
+                with located(f"line {line}"):
+                    self._add_variant(variant)
             if count < 100_000:
                 self._names.append((match or "")[:40])
             if others is None:
@@ -77,6 +83,7 @@ class _Seats:
             unnamed += not match
             columns["bot"].append(typed[bot])
             columns["place"].append(place)
+            columns["variant"].append(self._variants[variant])
             columns["opening"].append(hash(cells.get("opening", "")))
             columns["book"].append(hash(cells.get("book", "")))
             for name in others:  # only ever compared within one match, so few bits will do
@@ -88,6 +95,11 @@ class _Seats:
         if (number := self.bots.setdefault(name, len(self.bots))) == MAX_BOTS or spellings > 10 * MAX_BOTS:
             raise BadInput(f"there are more bots than the limit of {MAX_BOTS:,}")
         return number
+
+    def _add_variant(self, name: str) -> None:
+        if len(self._variants) == MAX_VARIANTS:
+            raise BadInput(f"there are more variants than the limit of {MAX_VARIANTS:,}")
+        self._variants[check_name("variant", name)] = len(self._variants)
 
     def tell_apart(self) -> None:
         """Split a match by a column such as `event`, if each of its parts is a whole match."""
@@ -163,7 +175,15 @@ class _Seats:
         name = f" {self._names[first]!r}" if first < len(self._names) else ""
         return f"line {self._line[row]}: the match{name}"
 
-    def results(self) -> Results:
+    def pools(self) -> dict[str, Results]:
+        whole = self._results()
+        if len(self._variants) == 1:
+            return {_UNNAMED: whole}
+        variants = np.empty(len(whole.places), np.int32)
+        variants[self._match] = self._variant
+        return {name: _part(whole, variants == number) for name, number in self._variants.items()}
+
+    def _results(self) -> Results:
         sizes = np.bincount(self._match)
         order = np.argsort(self._match, kind="stable")
         match = self._match[order]
@@ -173,6 +193,15 @@ class _Seats:
         openings, samples = self._columns["opening"], np.arange(len(sizes))
         samples[self._match[openings != 0]] = openings[openings != 0]
         return Results(list(self.bots), entrants, places, _numbered(samples))
+
+
+def _part(whole: Results, games: Mask) -> Results:
+    """These games, with only the bots and the seats that they have."""
+    width = (whole.entrants[games] >= 0).sum(axis=1).max()
+    entrants, places = whole.entrants[games, :width], whole.places[games, :width]
+    played = np.unique(entrants[entrants >= 0])
+    entrants = np.where(entrants < 0, -1, np.searchsorted(played, entrants))
+    return Results([whole.bots[bot] for bot in played], entrants, places, _numbered(whole.samples[games]))
 
 
 def _numbered(first: Integers, *others: Integers) -> Integers:

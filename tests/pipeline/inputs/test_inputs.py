@@ -18,9 +18,9 @@ from pipeline.inputs.models import Size, validate
 from pipeline.inputs.positions import read_positions, read_puzzles
 from pipeline.inputs.sudokus import read_sudokus
 from pipeline.inputs.text import read_text
-from pipeline.rating.results_file import read_results
 from pipeline.settings import Settings
 from tests.helpers.command import ROOT
+from tests.helpers.results import read_results
 
 SAVED_AS = [("utf-8-sig", "\n"), ("utf-8", "\r\n"), ("utf-16", "\r\n"), ("utf-16-be", "\n"), ("cp1252", "\r")]
 

@@ -14,8 +14,8 @@ from pipeline.games.book import read_book
 from pipeline.games.registry import make_game
 from pipeline.inputs.pgn import games_of
 from pipeline.rating.pools import rate_results
-from pipeline.rating.results_file import read_results
 from tests.helpers.command import ROOT
+from tests.helpers.results import read_results
 
 FILES = ROOT / "tests/cases/files"
 CLEAN = (FILES / "clean.pgn").read_text()
@@ -161,3 +161,17 @@ def test_a_book_may_be_pgn(saved):
     assert read_book(saved("6-14 111-102 7-15\n7-15 111-102 6-14\n1. 9-18 114-105 *"), speedfrog) == book
     with pytest.raises(BadInput, match=r"line 1: .*no FEN"):
         read_book(FILES / "pairs.pgn", speedfrog)
+
+
+def test_each_variant_is_rated_on_its_own(speedfrog):
+    def rated(*games):
+        text = "".join(f'[White "{a}"]\n[Black "{b}"]\n[Result "1-0"]\n{tag}\n1-0\n\n' for a, b, tag in games)
+        rows = speedfrog("ratings", "--results", "-", "--json", input=text).rows
+        return [(row["pool"], row["bot"], row["games"]) for row in rows]
+
+    six, standard = '[Variant "six frogs"]\n', '[Variant "Standard"]\n'
+    assert rated(("a", "b", six)) == [("results", "a", 1), ("results", "b", 1)]
+    assert rated(("a", "b", ""), ("c", "a", six), ("a", "b", standard)) == [
+        *[("results", "a", 2), ("results", "b", 2)],
+        *[("six frogs", "c", 1), ("six frogs", "a", 1)],
+    ]

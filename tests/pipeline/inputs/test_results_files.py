@@ -4,8 +4,8 @@ import pytest
 
 from engine.errors import BadInput
 from pipeline.rating.pools import rate_results
-from pipeline.rating.results_file import read_results
 from tests.helpers.command import ROOT
+from tests.helpers.results import read_results
 
 FILES = ROOT / "tests/cases/files"
 HEADER = "match,bot,place\n"

@@ -22,7 +22,6 @@ from pipeline.jobs.plans import make_plan, prepared
 from pipeline.jobs.tournament import run_tournament
 from pipeline.jobs.tune import run_tuning
 from pipeline.rating.pools import rate_pools, rate_results
-from pipeline.rating.results_file import read_results
 from pipeline.rating.sequential import Test
 from pipeline.report.pages import write_report
 from pipeline.report.ratings import view_pools
@@ -33,6 +32,7 @@ from pipeline.store.store import Store
 from pipeline.tournament.watch import StoppedOnFault
 from tests.helpers.command import ROOT
 from tests.helpers.outside_bots import EXAMPLE, outside, script
+from tests.helpers.results import read_results
 from tests.helpers.tables import results, table
 
 MINE = script("my.bot", EXAMPLE)
@@ -325,6 +325,12 @@ def test_tune_finds_a_built_in_bots_best_value_and_resumes_to_the_same(tmp_path,
     assert tuned("broken", 240) == whole
     with pytest.raises(BadInput, match="other settings"):
         tuned("broken", 240, name=whole.name, players=3)
+
+
+def test_the_test_that_tune_prints_plays_as_the_tuning_did(speedfrog):
+    flags = "--game sudoku --timeout 30.0 --grace 0.0"
+    run = speedfrog("tune", "medium", "--param", "slips=0:100", "--games", 2, "--ray", "off", *flags.split())
+    assert f"speedfrog compare medium medium {flags} --option A.slips=" in run.stdout
 
 
 def test_tune_teaches_a_level_to_see(tmp_path):
