@@ -20,6 +20,7 @@ import psutil
 
 from tests.helpers.command import COMMAND, ROOT
 from tests.helpers.manual import code_blocks
+from tests.helpers.nginx import on_loopback
 from tests.helpers.processes import free_port, system_program, wait_until_gone
 
 SITE = "frogs.example"
@@ -52,7 +53,7 @@ def drill(root, cluster):
 
     def moved(text):
         text = re.sub(r"(?<![\w.:/])/(etc|srv|var|usr/local)/", rf"{root}/\1/", text)
-        text = text.replace("listen 443", f"listen 127.0.0.1:{https}").replace(":8000", f":{http}")
+        text = on_loopback(text.replace(":8000", f":{http}"), https)
         return text.replace("[service]\n", f"[service]\nport = {http}\n").replace(
             "data = ", f"{BRIEF}data = "
         )

@@ -11,6 +11,7 @@ import httpx2
 import pytest
 
 from tests.helpers.command import ROOT
+from tests.helpers.nginx import on_loopback
 from tests.helpers.processes import free_port, is_listening, system_program, wait_for
 from tests.helpers.serving import KEY, as_site
 
@@ -35,7 +36,12 @@ class Upstream(BaseHTTPRequestHandler):
 
 
 @pytest.fixture(scope="module")
-def proxy(tmp_path_factory):
+def http_port():
+    return free_port()
+
+
+@pytest.fixture(scope="module")
+def proxy(tmp_path_factory, http_port):
     if not NGINX:
         pytest.skip("needs nginx")
     folder, port = tmp_path_factory.mktemp("nginx"), free_port()
@@ -50,7 +56,6 @@ def proxy(tmp_path_factory):
         threading.Thread(target=upstream.serve_forever, daemon=True).start()
         shipped = (ROOT / "configs/speedfrog.nginx.conf").read_text()
         for old, new in {
-            "listen 443": f"listen 127.0.0.1:{port}",
             ":8000": f":{upstream.server_port}",
             "/etc/ssl/pond.example": str(folder),
             "rate=50r/s": "rate=1r/m",  # so that a slow machine reaches the limit too
@@ -58,6 +63,7 @@ def proxy(tmp_path_factory):
         }.items():
             assert old in shipped
             shipped = shipped.replace(old, new)
+        shipped = on_loopback(shipped, port, http_port)
         temporary = "".join(
             f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         )
@@ -77,6 +83,14 @@ def proxy(tmp_path_factory):
             finally:
                 nginx.terminate()
                 upstream.shutdown()
+
+
+def test_plain_http_is_redirected(proxy, http_port):
+    answer = proxy.get(f"http://127.0.0.1:{http_port}/v1/days?track=easy", headers={"Host": "pond.example"})
+    assert (answer.status_code, answer.headers["Location"]) == (
+        301,
+        "https://pond.example/v1/days?track=easy",
+    )
 
 
 def statuses(proxy, address, path="/v1/board", headers=None):
