@@ -18,7 +18,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.errors import BadInput
-from pipeline.database.location import FILE, has_database
+from pipeline.database.location import FILE, needs_database
 from pipeline.drawing.text import local_time, plural
 from pipeline.errors import RunFailed
 from pipeline.games.registry import dailies, yearly_tables
@@ -98,7 +98,7 @@ def judge_health(
     warnings += _broken_bots(reader, _nights(runs))
     warnings += _disk(store.folder)
     warnings += _backups(settings, _nights(runs), today if age_by_date else None)
-    if database and has_database(settings):
+    if database and needs_database(settings):
         began = dates.next_midnight(today - timedelta(days=1), settings.timezone)
         due = (began if age_by_date else datetime.now(UTC)) - timedelta(hours=settings.nightly.max_age)
         warnings += _database(settings, None if database is True else database, due, thorough)

@@ -53,7 +53,7 @@ owner = _group("List, rename, hide, erase and import the service's players.")
 bots = _group("List, test and serve bots.")
 accepts = _group("Confirm a loss, or a change of the store's secret, time zone or database.")
 
-app.command()(operate.nightly)
+app.command(cls=operate.NightCommand)(operate.nightly)
 app.command()(operate.report)
 app.command()(operate.status)
 app.command()(operate.audit)

@@ -1,9 +1,13 @@
 """The operator's commands: `nightly`, `report`, `status` and `audit`."""
 
+import os
 from datetime import timedelta
+from itertools import pairwise
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Exit, Option
+from typer.core import TyperCommand
 
 from engine.errors import BadInput
 from pipeline.cli.options import (
@@ -28,6 +32,35 @@ if TYPE_CHECKING:
     from pipeline.settings import Settings
 
 
+class NightCommand(TyperCommand):
+    """A night whose command line is refused has failed too, and `status` must say so."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        words = [part for word in args for part in (word.split("=", 1) if word[:2] == "--" else [word])]
+        try:
+            return super().parse_args(ctx, args)
+        except Exception as error:
+            if message := getattr(error, "format_message", None):  # --help ends with an exception too
+                _refuse(_path_in(words, "config"), _path_in(words, "data"), BadInput(message()))
+            raise
+
+
+def _path_in(words: list[str], option: str) -> Path | None:
+    text = dict(pairwise(words)).get(f"--{option}") or os.environ.get(f"SPEEDFROG_{option.upper()}")
+    return Path(text) if text else None
+
+
+def _refuse(config: Path | None, data: Path | None, error: BadInput) -> "Night":
+    """Record a night that cannot begin in the store that it was meant for."""
+    from pipeline.config import data_folder_only
+    from pipeline.jobs.nightly import Night, refuse_night
+    from pipeline.settings import Settings
+
+    if known := data_folder_only(config, data):
+        refuse_night(known, Night(known.day()), error)
+    return Night((known or Settings()).day(), failures=[str(error)])
+
+
 def nightly(
     day: Today = None,
     data: Data = None,
@@ -39,9 +72,8 @@ def nightly(
     json: AsJson = False,
 ) -> None:
     """Make the coming week's puzzles, play the tournaments, rate the bots and write the report."""
-    from pipeline.config import data_folder_only, in_store_timezone
-    from pipeline.jobs.nightly import Night, refuse_night, run_nightly
-    from pipeline.settings import Settings
+    from pipeline.config import in_store_timezone
+    from pipeline.jobs.nightly import Night, run_nightly
 
     failures = []
     try:
@@ -53,10 +85,7 @@ def nightly(
             settings = in_store_timezone(settings, overrule=True)
         night = Night(settings.day(day), failures=failures)
     except BadInput as error:
-        known = data_folder_only(config, data)
-        night = Night((known or Settings()).day(), failures=[str(error)])
-        if known:
-            refuse_night(known, Night(night.day), error)
+        night = _refuse(config, data, error)
         if json:
             print_json(_night_keys(night))
         raise

@@ -6,6 +6,7 @@ from sqlalchemy import Connection, false, func, select
 
 from pipeline.database.connection import Database, DatabaseAway
 from pipeline.database.tables import attempts, erasures, lists, rooms
+from pipeline.inputs.dates import milliseconds
 
 
 def check_whole(database: Database) -> None:
@@ -27,19 +28,19 @@ def is_read_only(connection: Connection) -> bool:
 def uncopied_attempts(connection: Connection, open_day: date, before: datetime) -> int:
     """Those that arrived `before` a time, for the days that were closed by then."""
     closed = select(lists.c.number).where(lists.c.date < open_day)
-    waiting = attempts.c.copied == false(), attempts.c.list.in_(closed), attempts.c.received < _ms(before)
+    waiting = (
+        attempts.c.copied == false(),
+        attempts.c.list.in_(closed),
+        attempts.c.received < milliseconds(before),
+    )
     return connection.scalar(select(func.count()).where(*waiting)) or 0
 
 
 def uncopied_games(connection: Connection, before: datetime) -> int:
-    waiting = rooms.c.copied == false(), rooms.c.ended < _ms(before)
+    waiting = rooms.c.copied == false(), rooms.c.ended < milliseconds(before)
     return connection.scalar(select(func.count()).where(*waiting)) or 0
 
 
 def unapplied_erasures(connection: Connection, before: datetime) -> int:
-    waiting = erasures.c.applied == false(), erasures.c.requested < _ms(before)
+    waiting = erasures.c.applied == false(), erasures.c.requested < milliseconds(before)
     return connection.scalar(select(func.count()).where(*waiting)) or 0
-
-
-def _ms(moment: datetime) -> int:
-    return round(moment.timestamp() * 1000)

@@ -1,14 +1,13 @@
 """What the night has still to copy to Parquet, and to erase there."""
 
 from collections.abc import Sequence
-from datetime import UTC, date, datetime, timedelta
+from datetime import date
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, false, select, update
 
 from pipeline.database.tables import attempts, erasures, lists, players, rooms
-
-_EPOCH = datetime.fromtimestamp(0, UTC)
+from pipeline.inputs.dates import moment_of
 
 
 def attempts_to_copy(connection: Connection, first: date, last: date, limit: int | None = None) -> list[Any]:
@@ -21,8 +20,7 @@ def attempts_to_copy(connection: Connection, first: date, last: date, limit: int
         .where(attempts.c.copied == false(), lists.c.date.between(first, last))
     )
     return [
-        row._asdict()
-        | {"track": row.track or None, "received": _EPOCH + timedelta(milliseconds=row.received)}
+        row._asdict() | {"track": row.track or None, "received": moment_of(row.received)}
         for row in connection.execute(query.limit(limit)).all()
     ]
 

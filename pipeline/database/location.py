@@ -38,10 +38,20 @@ def database_of(settings: Settings) -> str | Path:
 
 
 def has_database(settings: Settings) -> bool:
-    """Whether there is a database, or should be one."""
+    """Whether there is a database, or the store or the settings name one."""
     return bool(settings.service.database) or any(
         (settings.data / name).exists() for name in (LINK_FILE, FILE)
     )
+
+
+def needs_database(settings: Settings) -> bool:
+    """Like `has_database`, and also for a store of 1.1, which does not remember where its database is."""
+    return has_database(settings) or has_results(settings.data)
+
+
+def has_results(folder: Path) -> bool:
+    """Attempts reach a store only from its database. Solo games may come from the terminal."""
+    return any(folder.glob("attempts/*.parquet"))
 
 
 def read_link(folder: Path) -> DatabaseLink | None:

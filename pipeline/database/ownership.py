@@ -12,7 +12,15 @@ from urllib.parse import quote, urlencode
 from sqlalchemy import Connection, inspect, select
 
 from pipeline.database.connection import Database, DatabaseAway, upsert
-from pipeline.database.location import FILE, LINK_FILE, DatabaseLink, database_of, read_link, write_link
+from pipeline.database.location import (
+    FILE,
+    LINK_FILE,
+    DatabaseLink,
+    database_of,
+    has_results,
+    read_link,
+    write_link,
+)
 from pipeline.database.tables import facts
 from pipeline.database.url import parse_url, public_name
 from pipeline.errors import RunFailed
@@ -114,7 +122,7 @@ def _link(settings: Settings, database: Database, link: DatabaseLink | None) -> 
 def _check_file(settings: Settings, file: Path, link: DatabaseLink | None) -> None:
     folder = settings.data
     if link is None or link.database is None:
-        if not (settings.service.database or file.exists()) and any(folder.glob("attempts/*.parquet")):
+        if not (settings.service.database or file.exists()) and has_results(folder):
             raise OtherDatabase(
                 f"the store {folder} has players' results, but there is no database at {file}. Give the "
                 f"database with --database or SPEEDFROG_DATABASE, or begin an empty one with {_ACCEPT}"

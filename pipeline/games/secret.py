@@ -6,8 +6,6 @@ So it is used only if the store knows it: by its fingerprint, or by a stored day
 
 import logging
 import secrets
-import stat
-from contextlib import suppress
 from pathlib import Path
 
 from engine.errors import BadInput
@@ -16,7 +14,7 @@ from pipeline.errors import RunFailed
 from pipeline.games.registry import dailies, game_tables
 from pipeline.inputs.text import read_text
 from pipeline.store.files import publish
-from pipeline.store.folders import held, publish_text
+from pipeline.store.folders import close_to_others, held, publish_text
 from pipeline.store.reader import Reader
 from pipeline.store.schemas import Table
 from pipeline.store.store import Row, Store, Writer
@@ -42,11 +40,11 @@ def check_seed(store: Store, seed: str | None) -> None:
 
 def has_secret(store: Store) -> bool:
     """Also if the secret has been lost."""
-    return store.secret_file.exists() or _fingerprint_file(store).exists()
+    return store.secret_file.exists() or store.fingerprint_file.exists()
 
 
 def _has_other_secret(store: Store, seed: str) -> bool:
-    if (fingerprint := _fingerprint_file(store)).exists():
+    if (fingerprint := store.fingerprint_file).exists():
         return _read(fingerprint) != _fingerprint(seed)
     return store.secret_file.exists() and _read(store.secret_file) != seed
 
@@ -70,7 +68,7 @@ def accept_secret(writer: Writer) -> None:
 
 def secret_problem(store: Store) -> str | None:
     """Why no new puzzle may come from the secret, if that is so."""
-    file, fingerprint = store.secret_file, _fingerprint_file(store)
+    file, fingerprint = store.secret_file, store.fingerprint_file
     used = fingerprint.exists() or any(store.expected_files(table) for table in game_tables())
     if not file.exists():
         seeded = "" if fingerprint.exists() else " If they came from a --seed, give that seed."
@@ -98,10 +96,8 @@ def _adopt(writer: Writer) -> str:
     if not file.exists():
         publish(file, lambda stream: stream.write(f"{secrets.token_hex(32)}\n".encode()), mode=0o600)
         log.info("Made the puzzles' secret, %s. Back it up, and show it to nobody.", file)
-    if (mode := file.stat().st_mode) & stat.S_IRWXO:  # as after a copy by a tool that drops the rights
-        with suppress(PermissionError):  # the data folder is closed in any case
-            file.chmod(stat.S_IMODE(mode) & ~stat.S_IRWXO)
-    publish_text(_fingerprint_file(writer), f"{_fingerprint(secret := _read(file))}\n")
+    close_to_others(file)  # a tool that copied it may have dropped its rights
+    publish_text(writer.fingerprint_file, f"{_fingerprint(secret := _read(file))}\n")
     return secret
 
 
@@ -111,10 +107,6 @@ def _read(file: Path) -> str:
         return read_text(file).strip()
     except BadInput:
         return ""
-
-
-def _fingerprint_file(store: Store) -> Path:
-    return store.folder / "secret.fingerprint"
 
 
 def _fingerprint(secret: str) -> str:

@@ -8,6 +8,7 @@ from engine.errors import BadInput, unknown
 
 TIMEZONE = "Europe/Berlin"  # the default
 YEARS = range(1970, 3000)
+_EPOCH = datetime.fromtimestamp(0, UTC)
 _DATE = re.compile(r"([0-9]{1,4})([-./]) ?([0-9]{1,2})\2 ?([0-9]{1,4})")
 _DAYS_AHEAD = {"yesterday": -1, "today": 0, "tomorrow": 1}
 _RELATIVE = re.compile(r"[-+\u2212][0-9]{1,6}")
@@ -81,3 +82,12 @@ def today(timezone: str, now: datetime | None = None) -> date:
 def next_midnight(day: date, timezone: str) -> datetime:
     """When the day after `day` begins."""
     return datetime.combine(day + timedelta(days=1), datetime.min.time(), ZoneInfo(timezone))
+
+
+def milliseconds(moment: datetime | None = None) -> int:
+    """Since 1970, as the database keeps its times. By default, now."""
+    return round(1000 * (moment or datetime.now(UTC)).timestamp())
+
+
+def moment_of(milliseconds: int) -> datetime:
+    return _EPOCH + timedelta(milliseconds=milliseconds)

@@ -9,17 +9,26 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.errors import BadInput
-from pipeline.database.location import FILE, database_of, has_database, read_link, write_link
+from pipeline.database.location import FILE, database_of, needs_database, read_link, write_link
 from pipeline.errors import RunFailed
 from pipeline.games.registry import yearly_tables
 from pipeline.games.secret import has_secret, secret_problem
+from pipeline.inputs.dates import milliseconds
 from pipeline.settings import Settings
 from pipeline.store.copying import copy_store
 from pipeline.store.files import check_pages
 from pipeline.store.folders import held
 from pipeline.store.reader import Reader
-from pipeline.store.snapshots import RECORD, Snapshot, checksum, flush, origin_of, snapshots_in
-from pipeline.store.store import Store
+from pipeline.store.snapshots import (
+    RECORD,
+    Snapshot,
+    checksum,
+    close_snapshots,
+    flush,
+    origin_of,
+    snapshots_in,
+)
+from pipeline.store.store import SET_ASIDE, Store
 from pipeline.store.upkeep import look_over
 
 _DRAFT = ".unfinished"
@@ -40,6 +49,7 @@ def make_backup(settings: Settings, day: date, amend: Callable[[Path], None] = l
     with held(folder):
         draft = folder / _DRAFT
         shutil.rmtree(draft, ignore_errors=True)  # a killed backup leaves one
+        close_snapshots(folder)
         every, own = snapshots_in(folder), snapshots_in(folder, origin)
         try:
             draft.mkdir(mode=0o700)
@@ -51,7 +61,7 @@ def make_backup(settings: Settings, day: date, amend: Callable[[Path], None] = l
             _check(settings.data, draft, new)
             checksums = _checksums(draft, files, new, earlier)
             new_bytes = sum(file.stat().st_size for file in new)
-            number = every[-1].number + 1 if every else 1
+            number = max([milliseconds(made), *(one.number + 1 for one in every)])
             Snapshot(draft, origin, number, made, day, checksums).write_record()
             flush(*draft.rglob("*"), draft)
             path = draft.rename(next(path for path in _names(folder, made) if not path.exists()))
@@ -72,7 +82,7 @@ def _checked_target(settings: Settings) -> Path:
     if (folder := settings.backup.to) is None:
         raise BadInput("say where the snapshots go: give --to DIR, or set `to` under [backup]")
     (store := Store(settings.data)).check_exists()
-    if not ((store.folder / "format").exists() or has_database(settings)):
+    if not (store.was_written or needs_database(settings)):
         raise BadInput(f"{store.folder} holds no store, so there is nothing to back up")
     if folder.resolve().is_relative_to(store.folder.resolve()):
         raise BadInput(f"{folder} is inside the data folder, and would be lost with it: choose another place")
@@ -91,7 +101,7 @@ def _names(folder: Path, made: datetime) -> Iterator[Path]:
 
 def _copy(settings: Settings, draft: Path, earlier: Snapshot | None) -> None:
     """The database comes first. Whatever it has marked as copied is then in the files that follow."""
-    databases = [FILE, *(_copy_database(settings, draft) if has_database(settings) else ())]
+    databases = [FILE, *(_copy_database(settings, draft) if needs_database(settings) else ())]
     live = [f"{name}{end}" for name in databases for end in ("", "-wal", "-shm", "-journal")]
     copy_store(settings.data, draft, {"report", RECORD, *live}, earlier)
     if (draft / FILE).exists() and (link := read_link(draft)):  # the snapshot is a data folder by itself
@@ -132,7 +142,7 @@ def _check(original: Path, draft: Path, new: list[Path]) -> None:
     """A file that is shared with an earlier snapshot was checked there."""
     reader = Reader(copy := Store(draft))
     for file in new:
-        if file.suffix == ".parquet" and file.parent != draft / "lost+found":
+        if file.suffix == ".parquet" and file.parent != draft / SET_ASIDE:
             with reader.trying(str(file)):
                 check_pages(file)
     look_over(reader, yearly_tables())

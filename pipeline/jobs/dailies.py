@@ -12,6 +12,7 @@ from pipeline.jobs.recovery import DaysLost, recorded_days
 from pipeline.jobs.work import working
 from pipeline.runtime.executor import Executor
 from pipeline.settings import Settings
+from pipeline.store.reader import Reader
 from pipeline.store.spares import sync_spares
 from pipeline.store.store import Store, Writer
 
@@ -24,19 +25,26 @@ def generate_days(settings: Settings, days: Sequence[date], track: str | None) -
     asked = {"first": days[0], "days": len(days), "track": track}
     check_seed(Store(settings.data), settings.seed)
     with working("puzzle generate", settings, settings.day(), None, **asked) as (writer, executor):
-        new = {daily.name: fill(writer, executor, daily, days, settings) for daily in wanted}
+        reader = Reader(writer)
+        new = {daily.name: fill(writer, reader, executor, daily, days, settings) for daily in wanted}
         for name in [None, *settings.tracks] if track is None else [track]:
             warn_of_outdated_days(writer, settings, days, name)
+        reader.raise_damage()
         return new
 
 
 def fill(
-    writer: Writer, executor: Executor, daily: Daily, days: Sequence[date], settings: Settings
+    writer: Writer, reader: Reader, executor: Executor, daily: Daily, days: Sequence[date], settings: Settings
 ) -> list[date]:
-    """Generate those of `days` that were never stored, in their order, and return them."""
+    """Generate those of `days` that were never stored, in their order, and return them.
+
+    Damage that holds up no new day is left with the `reader`.
+    """
     try:
-        daily.restore(writer, days)
         years = sorted({day.year for day in days})
+        for year in years:
+            with reader.trying(f"The edits of {year}"):
+                daily.restore(writer, [day for day in days if day.year == year])
         recorded = recorded_days(writer, daily, years)  # first, as another run may be storing days
         stored = daily.days(writer, years)
         lost = recorded.intersection(days) - stored

@@ -2,14 +2,14 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 
 from engine.errors import BadInput
-from pipeline.database.location import has_database
+from pipeline.database.location import needs_database
 from pipeline.errors import RunFailed, signals_received
 from pipeline.games.plugin import Daily
 from pipeline.games.registry import dailies, game_tables
@@ -66,7 +66,14 @@ def run_nightly(settings: Settings, night: Night) -> None:
             begun = True
             # This is all that a killed night leaves in the report. No puzzle waits for the database.
             _show_health(settings, night, database=False)
-            with Executor(settings.ray, settings.workers) as executor:
+            with ExitStack() as stack:
+                wanted = Executor(settings.ray, settings.workers)
+                executor: Executor | None = None
+                with _step(night, "ray"):
+                    executor = stack.enter_context(wanted)
+                if executor is None:  # a cluster's games would keep one process busy for too long
+                    log.warning("This night goes on without Ray, and plays no tournament.")
+                    executor, settings = Executor("off"), settings.model_copy(update={"tournaments": ()})
                 _take_steps(writer, executor, settings, night)
             if night.failures:
                 raise RunFailed("\n".join(night.failures))
@@ -84,8 +91,8 @@ def refuse_night(settings: Settings, night: Night, error: BaseException) -> None
     """Leave a trace of a night that could not begin, if there is a store that can take one."""
     night.failures.append(_cause(error))
     with suppress(BadInput, RunFailed, OSError):
-        if (settings.data / "format").exists():
-            record_refusal(Store(settings.data), "nightly", night.day, error)
+        if (store := Store(settings.data)).was_written:
+            record_refusal(store, "nightly", night.day, error)
             _show_health(settings, night, database=False)  # its setting may be among those that are refused
 
 
@@ -97,7 +104,7 @@ def _take_steps(writer: Writer, executor: Executor, settings: Settings, night: N
     for daily in dailies(settings.tracks):
         with _step(night, daily.name):
             days = _days_due(writer, daily, day, settings.nightly)
-            night.new_days[daily.name] = fill(writer, executor, daily, days, settings)
+            night.new_days[daily.name] = fill(writer, reader, executor, daily, days, settings)
     with suppress(RunFailed):  # the steps above have named any damage
         coming = [later for later in days_from(day, settings.nightly.days) if later > settings.day()]
         for track in [None, *settings.tracks]:
@@ -107,7 +114,7 @@ def _take_steps(writer: Writer, executor: Executor, settings: Settings, night: N
             solutions = which_solutions(False, settings.export.solutions_past)
             export_days(writer, settings.export.out, settings.day(), solutions, settings.timezone)
             night.export = settings.export.out
-    if has_database(settings):
+    if needs_database(settings):
         with _step(night, "the service's results"):
             night.copied = _copy_results(writer, settings, max(day, settings.day()))
     with _step(night, "erasures"):  # restored files may hold erased players again
@@ -168,7 +175,7 @@ def _copy_results(writer: Writer, settings: Settings, today: date) -> dict[str, 
     with closing(open_database(settings)) as database:
         remember_database(settings, database)
         try:
-            copied = copy_results(writer, settings, today)
+            copied = copy_results(writer, database, settings, today)
         except Claimed as error:
             log.warning("The service's results are left to another run: %s", error)
         check_whole(database)

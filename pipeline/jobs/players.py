@@ -1,6 +1,5 @@
 """The owner's work on the service's players. It goes through the database, so the service may be running."""
 
-import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from datetime import date
@@ -12,6 +11,7 @@ from engine.errors import BadInput
 from pipeline.database.location import has_database
 from pipeline.database.ownership import open_database, remember_database
 from pipeline.games.state import Json
+from pipeline.inputs.dates import milliseconds
 from pipeline.inputs.names import check_name
 from pipeline.inputs.standings import read_standings
 from pipeline.jobs.record import follow_players
@@ -36,13 +36,15 @@ def list_players(settings: Settings, name: str) -> list[Json]:
 def change_player(settings: Settings, id: str, name: str | None = None, hidden: bool | None = None) -> Json:
     name = None if name is None else check_name("player", name)
     with _writing(settings) as connection:
-        changed = moderation.change_player(connection, id.strip(), _now(), settings.day(), name, hidden)
+        changed = moderation.change_player(
+            connection, id.strip(), milliseconds(), settings.day(), name, hidden
+        )
     return moderation.player_line(changed)
 
 
 def erase_player(settings: Settings, id: str) -> Json:
     with _writing(settings) as connection:
-        erased = moderation.erase_player(connection, id.strip(), _now(), settings.day())
+        erased = moderation.erase_player(connection, id.strip(), milliseconds(), settings.day())
     follow_players(settings)
     return moderation.player_line(erased)
 
@@ -93,7 +95,3 @@ def _transaction(settings: Settings, write: bool) -> Iterator[Connection]:
             yield connection
     except Refusal as refusal:
         raise BadInput(f"{refusal.detail}: `speedfrog players list` shows the players' ids") from None
-
-
-def _now() -> int:
-    return round(time.time() * 1000)

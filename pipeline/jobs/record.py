@@ -5,15 +5,15 @@ any point leaves nothing lost or doubled.
 """
 
 import json
-import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, timedelta
 
 from pipeline.database import copies
 from pipeline.database.connection import Database
 from pipeline.database.ownership import open_database
 from pipeline.games.speedfrog.tables import ATTEMPTS
+from pipeline.inputs.dates import milliseconds, moment_of
 from pipeline.jobs.erase import apply_erasures, update_old_names
 from pipeline.play.moderation import erase_again
 from pipeline.play.records import FinishedRoom, rooms_to_copy
@@ -30,16 +30,15 @@ from pipeline.tournament.rows import to_rows
 _ATTEMPTS_AT_ONCE = 50_000
 _MARKED_AT_ONCE = 1_000  # the service cannot write meanwhile
 _GAMES_AT_ONCE = 500  # a long game of six clans takes half a megabyte
-_EPOCH = datetime.fromtimestamp(0, UTC)
 
 
-def copy_results(writer: Writer, settings: Settings, today: date) -> dict[str, int]:
+def copy_results(writer: Writer, database: Database, settings: Settings, today: date) -> dict[str, int]:
     """Copy the solutions of the days before `today`, and the finished games. Returns how many, by table."""
-    with writer.claim("copying the service's results"), closing(open_database(settings)) as database:
+    with writer.claim("copying the service's results"):
         try:
             if erased := erased_players(Reader(writer)):  # the database may have been restored since
                 with database.writing() as connection:
-                    erase_again(connection, erased, round(1000 * time.time()), settings.day())
+                    erase_again(connection, erased, milliseconds(), settings.day())
             update_old_names(writer, lambda: _names(database))
             return {
                 ATTEMPTS.name: _copy_attempts(writer, database, today - timedelta(1)),
@@ -109,7 +108,7 @@ def _copy_games(
             games = rooms_to_copy(connection, kind, _GAMES_AT_ONCE)
         if not games:
             return count
-        begun = _moment(min(game.room.created for game in games)).date() - timedelta(1)  # in any time zone
+        begun = moment_of(min(game.room.created for game in games)).date() - timedelta(1)  # in any time zone
         store(writer, games, min(begun, *(game.date for game in games)))
         with database.writing() as connection:
             copies.mark_rooms_copied(connection, [game.room.id for game in games])
@@ -132,7 +131,7 @@ def _room_row(finished: FinishedRoom) -> Row:
     figures = zip(seats.select(SEAT_COLUMNS).to_pylist(), room.seats, room.outcome["points"], strict=True)
     return {
         "date": finished.date,
-        "ended": _moment(finished.ended),
+        "ended": moment_of(finished.ended),
         "game_id": room.id,
         "public": room.settings.public,
         "thinking_time": room.settings.thinking_time,
@@ -145,7 +144,3 @@ def _room_row(finished: FinishedRoom) -> Row:
             for row, seat, points in figures
         ],
     }
-
-
-def _moment(milliseconds: int) -> datetime:
-    return _EPOCH + timedelta(milliseconds=milliseconds)

@@ -34,7 +34,7 @@ class DaysLost(RunFailed):
 
 
 def recover_days(writer: Writer) -> None:
-    """Every run that writes begins with this. So a store of an earlier release gets its spares at once."""
+    """Every recorded run begins with this. So a store of an earlier release soon gets its spares."""
     for daily in dailies():
         if daily.required and not (writer.folder / manifest.FOLDER / daily.table.name).exists():
             _record_days_of_runs(writer, daily)

@@ -5,12 +5,13 @@ from contextlib import contextmanager, nullcontext
 from datetime import date
 from typing import Any
 
-from pipeline.errors import signals_received
+from pipeline.errors import RunFailed, signals_received
 from pipeline.games.registry import yearly_tables
 from pipeline.jobs.recovery import recover_days
 from pipeline.runtime.executor import Executor
 from pipeline.settings import Settings
 from pipeline.store.runs import recorded
+from pipeline.store.snapshots import snapshots_in
 from pipeline.store.store import Store, Writer
 from pipeline.store.timezone import known_timezone, remember_timezone, remembered_timezone
 from pipeline.store.upkeep import tidy
@@ -45,12 +46,24 @@ def recording(
 ) -> Iterator[Writer]:
     """`working`, without the workers."""
     resolved = settings.model_dump(mode="json") | {"seeded": settings.seed is not None} | asked
+    _check_not_away(settings)
     with Store(settings.data).writing(command) as writer, writer.claim(claim) if claim else nullcontext():
         _learn_timezone(command, settings)
         recover_days(writer)
         tidy(writer, yearly_tables())
         with recorded(writer, command, day, resolved):
             yield writer
+
+
+def _check_not_away(settings: Settings) -> None:
+    """A new store in the place of one that is only out of reach would make other puzzles."""
+    if (folder := settings.backup.to) is None or Store(settings.data).was_written:
+        return
+    if any(one.store_folder == settings.data.resolve() for one in snapshots_in(folder)):
+        raise RunFailed(
+            f"{settings.data} holds no store, but {folder} has snapshots of one that was there. Mount its "
+            f"disk, or run `speedfrog restore {folder}`. To begin a new store, move the snapshots elsewhere"
+        )
 
 
 def _learn_timezone(command: str, settings: Settings) -> None:

@@ -50,7 +50,7 @@ def _clock(health: Health, settings: Settings, now: datetime) -> dict[str, Any]:
         "today": str(health.today),
         "ahead": health.days_ahead.get("puzzles", 0),
         "lowDays": limits.low_days,
-        "due": round((began + timedelta(hours=hours)).timestamp() * 1000),
+        "due": dates.milliseconds(began + timedelta(hours=hours)),
         "nextNight": next_night,
     }
 

@@ -16,6 +16,7 @@ from pathlib import Path
 
 from pipeline.errors import RunFailed
 from pipeline.store.snapshots import Snapshot, checksum
+from pipeline.store.store import SET_ASIDE
 
 _MOST_OPEN = 200  # files
 _PATIENCE = 600  # seconds
@@ -56,7 +57,7 @@ def _list(folder: Path, prefix: str, left_out: Collection[str]) -> Iterator[tupl
         with suppress(FileNotFoundError):
             found = entry.stat()
             if stat.S_ISDIR(found.st_mode):
-                if name != "lost+found" or os.access(entry, os.R_OK):  # a file system's own is closed
+                if name != SET_ASIDE or os.access(entry, os.R_OK):  # a file system's own is closed
                     yield from _list(Path(entry), f"{name}/", left_out)
             elif stat.S_ISREG(found.st_mode):
                 yield name, (found.st_ino, found.st_size, found.st_mtime_ns)

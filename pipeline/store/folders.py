@@ -25,18 +25,16 @@ def make_data_folder(folder: Path) -> None:
     close_to_others(folder)
 
 
-def close_to_others(folder: Path) -> None:
+def close_to_others(path: Path) -> None:
     """No path leads through a closed folder, so this covers all that is in it. The group's rights stay."""
-    mode = stat.S_IMODE(folder.stat().st_mode)
+    mode = stat.S_IMODE(path.stat().st_mode)
     if mode & stat.S_ISVTX and mode & stat.S_IWOTH:
-        raise BadInput(f"all users share the folder {folder}: give the store a folder of its own")
+        raise BadInput(f"all users share the folder {path}: give the store a folder of its own")
     if mode & stat.S_IRWXO:
         try:
-            folder.chmod(mode & ~stat.S_IRWXO)
+            path.chmod(mode & ~stat.S_IRWXO)
         except OSError as error:
-            log.warning(
-                "Other users can read %s, and only its owner can close it: %s.", folder, error.strerror
-            )
+            log.warning("Other users can read %s, and only its owner can close it: %s.", path, error.strerror)
 
 
 def make_folder(folder: Path) -> None:

@@ -15,6 +15,7 @@ import pyarrow as pa
 
 from engine import __version__
 from pipeline.errors import RunFailed
+from pipeline.inputs.dates import milliseconds
 from pipeline.store.claims import is_claimed
 from pipeline.store.files import read_rows, write_rows
 from pipeline.store.folders import held
@@ -109,7 +110,7 @@ def _new_row(store: Store, command: str, day: date) -> Row:
 
 
 def _order(run: Row) -> int:
-    return run["sequence"] or round(1000 * run["started"].timestamp())
+    return run["sequence"] or milliseconds(run["started"])
 
 
 def _name(run: Row) -> str:

@@ -3,13 +3,15 @@
 import hashlib
 import json
 import os
+import re
 from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.errors import MALFORMED, RunFailed
-from pipeline.store.folders import publish_text
+from pipeline.store.folders import close_to_others, publish_text
+from pipeline.store.store import Store
 
 RECORD = "snapshot.json"
 
@@ -17,10 +19,15 @@ RECORD = "snapshot.json"
 class Snapshot(NamedTuple):
     folder: Path
     origin: str  # see `origin_of`
-    number: int  # it rises with each snapshot in a folder, whatever the clock says
+    number: int  # the time, unless an earlier snapshot's clock was ahead: a later one always sorts later
     made: datetime
     day: date  # that of the night which made it, or else the day on which it was made
     checksums: dict[str, str]  # SHA-256, by each file's path within the snapshot
+
+    @property
+    def store_folder(self) -> Path:
+        """Where its store was."""
+        return Path(re.sub(" [0-9a-f]{16}$", "", self.origin))
 
     def write_record(self) -> None:
         keys = {"origin": self.origin, "number": self.number, "made": str(self.made), "day": str(self.day)}
@@ -29,7 +36,7 @@ class Snapshot(NamedTuple):
 
 def origin_of(store_folder: Path) -> str:
     """Tells the snapshots of one store from those of another, also of a new one in the same place."""
-    file = store_folder / "secret.fingerprint"
+    file = Store(store_folder).fingerprint_file
     return f"{store_folder.resolve()} {file.read_text(errors='replace') if file.exists() else ''}".strip()
 
 
@@ -55,6 +62,12 @@ def snapshots_in(folder: Path, origin: str | None = None) -> list[Snapshot]:
     return sorted(
         (one for one in found if origin in (None, one.origin)), key=lambda one: (one.number, one.made)
     )
+
+
+def close_snapshots(folder: Path) -> None:
+    """A tool that fetched them from elsewhere may have dropped their rights."""
+    for snapshot in snapshots_in(folder):
+        close_to_others(snapshot.folder)
 
 
 def checksum(file: Path) -> str:

@@ -22,7 +22,7 @@ from pipeline.store.volumes import year_of
 
 Row = dict[str, Any]
 
-_SET_ASIDE = "lost+found"
+SET_ASIDE = "lost+found"
 
 
 class Store:
@@ -69,7 +69,7 @@ class Store:
 
     def files_set_aside(self, table: Table) -> list[Path]:
         """The table's old files in `lost+found`."""
-        files = (self.folder / _SET_ASIDE).glob(f"*-{table.name}-*.parquet")
+        files = (self.folder / SET_ASIDE).glob(f"*-{table.name}-*.parquet")
         return sorted(file for file in files if f"-{manifest.FOLDER}-" not in file.name)
 
     def strays(self, table: Table) -> list[Path]:
@@ -102,6 +102,10 @@ class Store:
     @property
     def secret_file(self) -> Path:
         return self.folder / "secret"
+
+    @property
+    def fingerprint_file(self) -> Path:
+        return self.folder / "secret.fingerprint"
 
     @contextmanager
     def writing(self, command: str) -> Iterator["Writer"]:
@@ -151,7 +155,7 @@ class Writer(Store):
 
     def set_aside(self, file: Path) -> Path:
         """Keep a copy of a file that is about to lose rows or to go."""
-        make_folder(folder := self.folder / _SET_ASIDE)
+        make_folder(folder := self.folder / SET_ASIDE)
         name = f"{datetime.now(UTC):%Y%m%dT%H%M%S.%f}-{'-'.join(file.relative_to(self.folder).parts)}"
         return shutil.copyfile(file, folder / name)
 

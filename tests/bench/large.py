@@ -26,7 +26,7 @@ FILTERS = ["", "since=2025-07-01", "against=easy", "since=2025-12-01&against=med
 BUILD = "from pathlib import PosixPath; from tests.bench.large_site import build; build{!r}"
 COPY = """
 import json; from datetime import date
-from pipeline.jobs.record import copy_results; from pipeline.jobs.work import recording
+from tests.helpers.copying import copy_results; from pipeline.jobs.work import recording
 from pipeline.settings import Settings
 settings = Settings(data={!r})
 with recording("bench", settings, today := date(2026, 1, 1)) as writer:

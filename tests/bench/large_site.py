@@ -19,7 +19,6 @@ from pipeline.database import players
 from pipeline.database.ownership import open_database
 from pipeline.games.registry import make_game, plugin
 from pipeline.games.speedfrog.tables import ATTEMPTS, PUZZLES
-from pipeline.jobs.record import copy_results
 from pipeline.play.room import Room, RoomSettings
 from pipeline.play.storage import Moment, save_room
 from pipeline.settings import Settings
@@ -28,6 +27,7 @@ from pipeline.store.files import write_rows
 from pipeline.store.players import with_names
 from pipeline.store.schemas import ROOMS, SOLOS
 from pipeline.store.store import Store
+from tests.helpers.copying import copy_results
 from tests.helpers.known_puzzle import CHALLENGE, stock
 from tests.helpers.serving import solution
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 from contextlib import closing
 from datetime import timedelta
 from itertools import count
@@ -15,13 +16,15 @@ from pipeline.errors import RunFailed
 from pipeline.jobs.accept import accept_losses
 from pipeline.jobs.audit import audit
 from pipeline.jobs.backup import make_backup
-from pipeline.jobs.record import copy_results
 from pipeline.jobs.restore import restore
 from pipeline.settings import BackupSettings, Settings
 from pipeline.store import copying
 from pipeline.store.folders import publish_text
 from pipeline.store.store import Store
 from tests.drills.backup import drill
+from tests.helpers.command import ROOT
+from tests.helpers.copying import copy_results
+from tests.helpers.manual import code_block
 from tests.helpers.processes import system_program
 from tests.helpers.serving import DAY, Pond
 from tests.helpers.tables import results, table
@@ -153,6 +156,69 @@ def test_keep_deletes_only_this_stores_oldest_snapshots(nights, tmp_path):
     }
     with pytest.raises(BadInput, match="several stores"):
         restore(Settings(data=tmp_path / "new"), tmp_path / "vault")
+
+
+def test_a_new_folder_of_snapshots_goes_on_after_the_mirrored_ones(data, tmp_path):
+    for _ in range(2):
+        back_up(data, to=tmp_path / "remote")
+    newest = back_up(data).rename(tmp_path / "remote/newest")
+    assert restore(Settings(data=tmp_path / "new"), tmp_path / "remote").snapshot == newest
+
+
+def test_fetched_snapshots_are_closed_to_others(data, tmp_path):
+    (fetched := back_up(data)).chmod(0o755)
+    newest = back_up(data)
+    assert not fetched.stat().st_mode & 0o007
+    fetched.chmod(0o755), newest.chmod(0o755)
+    restore(Settings(data=tmp_path / "new"), newest)
+    assert not (fetched.stat().st_mode | newest.stat().st_mode) & 0o007
+
+
+def test_an_old_store_whose_database_is_not_named_gets_no_snapshot(nights):
+    nights.run()
+    shutil.copytree(ROOT / "tests/cases/release-1.1/data/attempts", nights.data / "attempts")
+    with pytest.raises(RunFailed, match="has players' results"):
+        back_up(nights.data)
+    assert "has players' results" in nights.problems()
+    with pytest.raises(RunFailed, match="has players' results"):
+        nights.run(ahead=1)
+    assert nights.health().days_ahead["sudokus"] == 5
+
+
+def test_a_trial_restore_leaves_the_live_database_alone(start, data, database, tmp_path):
+    pond = start(url := database or f"sqlite:///{tmp_path}/pond.db")
+    pond.solve("al"), copy_to_store(pond)
+    with pytest.raises(BadInput, match="still there"):
+        restore(Settings(data=tmp_path / "trial").with_service(database=url), back_up(data))
+    assert copy_to_store(pond)["attempts"] == 0 and not list((tmp_path / "trial").iterdir())
+
+
+@pytest.mark.parametrize("sound", [True, False])
+def test_the_manuals_restore_keeps_a_sound_sqlite_database(start, data, tmp_path, sound):
+    pond = start()
+    pond.solve("al"), copy_to_store(pond)
+    snapshot = back_up(data)
+    pond.solve("bo"), copy_to_store(pond)
+    start.stop(pond)
+    script = code_block("docs/backup.md", "mv data").partition("speedfrog restore")[0]
+    subprocess.run(["sh", "-ec", script], cwd=tmp_path, check=True)
+    if not sound:
+        os.truncate(data / "service.db", 5_000)
+        with pytest.raises(RunFailed, match="move this one"):
+            restore(Settings(data=data), snapshot)
+        for file in data.glob("service.db*"):
+            file.unlink()
+    assert restore(Settings(data=data), snapshot, tmp_path / "data.old").database_kept == sound
+    copy_to_store(pond := start())
+    assert len(table(data, "attempts")) == len(pond.listed()) == 1 + sound
+
+
+def test_no_night_begins_a_new_store_in_the_place_of_one_that_has_snapshots(nights, tmp_path):
+    nights.run(backup=(backup := BackupSettings(to=tmp_path / "vault")))
+    nights.data.rename(tmp_path / "unmounted")
+    with pytest.raises(RunFailed, match="Mount its disk"):
+        nights.run(backup=backup)
+    assert not nights.data.exists()
 
 
 def flip_a_byte(file):

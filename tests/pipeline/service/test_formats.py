@@ -16,9 +16,9 @@ from pipeline.database.connection import Database, DatabaseAway
 from pipeline.database.tables import metadata
 from pipeline.games.speedfrog.tables import TRACKS
 from pipeline.jobs.audit import audit
-from pipeline.jobs.record import copy_results
 from pipeline.store.store import Store
 from tests.helpers.command import ROOT
+from tests.helpers.copying import copy_results
 from tests.helpers.serving import DAY, act, other_puzzle
 
 FORMAT_1 = ROOT / "tests/cases/service-1"

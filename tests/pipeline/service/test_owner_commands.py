@@ -3,8 +3,8 @@
 import sqlite3
 
 from pipeline.games.speedfrog.tables import ATTEMPTS
-from pipeline.jobs.record import copy_results
 from pipeline.store.store import Store
+from tests.helpers.copying import copy_results
 from tests.helpers.rooms import look, open_room
 from tests.helpers.serving import DAY, act, begin, finish
 

@@ -20,6 +20,7 @@ from pipeline.settings import BankSettings, NightlySettings
 from pipeline.store.reader import Reader
 from pipeline.store.schemas import RUNS, SOLOS
 from pipeline.store.store import Store, Writer
+from tests.helpers.copying import copy_results
 from tests.helpers.serving import DAY, act, begin
 
 TOMORROW = DAY + timedelta(1)
@@ -27,7 +28,7 @@ TOMORROW = DAY + timedelta(1)
 
 def copy(pond, today=TOMORROW):
     with Store(pond.data).writing("test") as writer:
-        return record.copy_results(writer, pond.settings, today)
+        return copy_results(writer, pond.settings, today)
 
 
 def players(pond, table):

@@ -10,11 +10,12 @@ import pytest
 
 from engine.game import BotSpec
 from pipeline.jobs import players as owner
-from pipeline.jobs import record, results
+from pipeline.jobs import results
 from pipeline.jobs.backup import make_backup
 from pipeline.play.players import Login
 from pipeline.settings import BackupSettings
 from pipeline.store.store import Store
+from tests.helpers.copying import copy_results
 from tests.helpers.serving import DAY, KEY, solution
 
 SITE = {"Authorization": f"Bearer {KEY}"}
@@ -197,7 +198,7 @@ def test_every_list_and_figure_equals_a_recount(start, database, seed, tmp_path)
             if recount.today < DAY + timedelta(3):
                 pond.now, recount.today = pond.now + 86_400, recount.today + timedelta(1)
             with Store(pond.data).writing("test") as writer:
-                record.copy_results(writer, pond.settings, recount.today)
+                copy_results(writer, pond.settings, recount.today)
         elif action == "backup":
             settings = pond.settings.model_copy(update={"backup": BackupSettings(to=tmp_path / "backups")})
             snapshot = make_backup(settings, recount.today).path, copy.deepcopy(recount)

@@ -24,6 +24,7 @@ from pipeline.store.reader import Reader
 from pipeline.store.schemas import ROOMS, SOLOS
 from pipeline.store.store import Store
 from tests.helpers.command import ROOT
+from tests.helpers.copying import copy_results
 from tests.helpers.processes import wait_for
 from tests.helpers.rooms import QUICK, open_room, play_out, run_out, send, take_turn
 from tests.helpers.serving import DAY, KEY, act, begin
@@ -33,7 +34,7 @@ OWNER = {"Authorization": f"Bearer {KEY}"}
 
 def copy(pond):
     with Store(pond.data).writing("test") as writer:
-        return record.copy_results(writer, pond.settings, DAY + timedelta(1))
+        return copy_results(writer, pond.settings, DAY + timedelta(1))
 
 
 def id_of(pond, who):
@@ -239,5 +240,5 @@ def test_the_first_night_takes_the_sites_private_ids_out_of_old_files(tmp_path):
         private = [name for (name,) in database.execute("SELECT name FROM players") if "@" in name]
     assert any(name in stored_text(data) for name in private)
     with Store(data).writing("test") as writer:
-        record.copy_results(writer, Settings(data=data), DAY)
+        copy_results(writer, Settings(data=data), DAY)
     assert not any(name in stored_text(data) for name in private) and audit(Store(data)).problems == []

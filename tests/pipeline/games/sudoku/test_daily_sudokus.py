@@ -8,6 +8,7 @@ from pipeline.health import judge_health
 from pipeline.jobs.audit import audit
 from pipeline.jobs.dailies import days_from, fill
 from pipeline.settings import Settings
+from pipeline.store.reader import Reader
 from pipeline.store.store import Store
 
 DAYS = days_from(date(2026, 12, 31), 2)
@@ -15,7 +16,7 @@ DAYS = days_from(date(2026, 12, 31), 2)
 
 def filled(folder, days=DAYS, seed="frog"):
     with Store(folder).writing("test") as writer:
-        fill(writer, None, PLUGIN.daily, days, Settings(seed=seed))
+        fill(writer, Reader(writer), None, PLUGIN.daily, days, Settings(seed=seed))
         return writer.read(SUDOKUS).to_pylist()
 
 
