@@ -2,28 +2,40 @@
 
 import json
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
 from importlib.resources import files
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from engine.errors import BadInput
-from pipeline.errors import RunFailed
+from pipeline.errors import MALFORMED, RunFailed
 from pipeline.games.plugin import EXPORT_FORMAT, Daily, Json
 from pipeline.games.registry import dailies, game_tables
+from pipeline.games.speedfrog.tables import EDITS
 from pipeline.inputs.dates import next_midnight, today
-from pipeline.store.files import Damaged
+from pipeline.store.files import Damaged, Lost
 from pipeline.store.folders import publish_texts
 from pipeline.store.manifest import manifest_of, recorded_keys
+from pipeline.store.open_day import exported_day, remember_exported_day
 from pipeline.store.reader import Reader
 from pipeline.store.schemas import TABLES
 from pipeline.store.store import Row, Store
 
 Solutions = bool | Literal["past"]  # for all days, none, or those before today
 
+_DAY_FILES = "????-??-??.json"
+
 log = logging.getLogger(__name__)
+
+
+class _Year(NamedTuple):
+    """What can be read of one daily's year."""
+
+    rows: dict[date, list[Row]]
+    lost: set[date]  # days that lack a row
+    damaged: bool = False  # the whole file
 
 
 def which_solutions(every_day: bool, past: bool) -> Solutions:
@@ -48,7 +60,7 @@ def stored_day(
         except RunFailed as error:
             rows[daily], errors[daily] = [], error
     for daily, failure in errors.items():
-        if not any(rows.values()) or (not partial and (daily.required or daily not in dailies())):
+        if not any(rows.values()) or (not partial and _is_needed(daily)):
             raise failure
     if not _is_a_day(rows, track):
         return None
@@ -73,6 +85,11 @@ def _dailies(track: str | None) -> list[Daily]:
     return [own if track is None else own.track(track) or own for own in dailies()]
 
 
+def _is_needed(daily: Daily) -> bool:
+    """The main puzzle, or the track in its place."""
+    return daily.required or daily not in dailies()
+
+
 def _is_a_day(rows: Mapping[Daily, Sequence[Row]], track: str | None) -> bool:
     """Whether anything is stored; with a track, its puzzle."""
     return any(own for daily, own in rows.items() if track is None or daily not in dailies())
@@ -90,16 +107,26 @@ def export_days(
 ) -> list[date]:
     """Write a file for each day up to `until`, with the board, the schema and the index. Returns the days.
 
-    A damaged file of the store costs only its own year: the rest is written before it is raised.
+    Damage costs only its own rows: the rest is written before it is raised.
     """
     _check_target(store, out)
     _check_track(store, out, track)
-    reader, now = Reader(store), today(timezone)
-    days = _whole_days(reader, until, track)
+    reader, now = Reader(store), _today(store, out, timezone)
+    until = now if until == today(timezone) else until
+    days = _day_documents(
+        reader, out, until, track, lambda day: day < now if solutions == "past" else solutions
+    )
+    for day in _contradicted(reader, out, days, min(now, until)):
+        del days[day]
+        reader.damage.append(
+            f"{out / f'{day}.json'} is left as it is, because players may have seen it and the store has "
+            "another puzzle for that day. To publish the store's, delete the file"
+        )
+    if store.was_written:  # first, so that the service closes a list before its solution is out
+        remember_exported_day(store.folder, _reached(now, days))
     documents = {name: keys for daily in dailies() for name, keys in daily.export_files().items()}
-    for day, rows in days.items():
-        documents[f"{day}.json"] = _day(day, rows, day < now if solutions == "past" else solutions)
-    earlier = sorted(file.stem for file in out.glob("????-??-??.json"))
+    documents |= {f"{day}.json": keys for day, keys in days.items()}
+    earlier = sorted(file.stem for file in out.glob(_DAY_FILES))
     listed = sorted({*map(str, days), *(day for day in earlier if day <= str(now))})
     # The index comes last, so that it never names a day that is not there.
     next_at = next_midnight(now, timezone).isoformat()
@@ -116,27 +143,92 @@ def export_days(
     return list(days)
 
 
-def _whole_days(reader: Reader, until: date, track: str | None) -> dict[date, dict[Daily, list[Row]]]:
-    """The days of which nothing is damaged or lost. Half a day must not replace a whole one on the site."""
-    store, games = reader.store, _dailies(track)
-    years = {int(file.stem) for daily in games for file in store.expected_files(daily.table)}
-    whole: dict[date, dict[Daily, list[Row]]] = {}
+def _today(store: Store, out: Path, timezone: str) -> date:
+    """A day never turns back, even if the clock does. The index tells where the store could not be told."""
+    now = max(today(timezone), exported_day(store.folder))
+    with suppress(*MALFORMED):  # no earlier export, or none of ours
+        index = _published(out / "index.json")
+        return max(now, _reached(date.fromisoformat(index["today"]), map(date.fromisoformat, index["days"])))
+    return now
+
+
+def _reached(now: date, days: Iterable[date]) -> date:
+    """Only stored days close for good, so a clock that was years ahead does not hold up the days to come."""
+    return min(now, max((day + timedelta(1) for day in days), default=date.min))
+
+
+def _published(file: Path) -> Json:
+    """Empty if there is no such file, or none of ours."""
+    with suppress(OSError, ValueError):
+        if isinstance(keys := json.loads(file.read_bytes()), dict):
+            return keys
+    return {}
+
+
+def _day_documents(
+    reader: Reader, out: Path, until: date, track: str | None, with_solutions: Callable[[date], bool]
+) -> dict[date, Json]:
+    """As in `stored_day`, a day needs its puzzle. Half a day never replaces a whole one on the site."""
+    games, documents = _dailies(track), {}
+    years = {int(file.stem) for daily in games for file in reader.store.expected_files(daily.table)}
     for year in sorted(year for year in years if year <= until.year):
-        with reader.trying(f"The days of {year}"):
-            days: dict[date, dict[Daily, list[Row]]] = {}
-            lost = set()
-            for daily in games:
-                table = daily.table
-                expected = recorded_keys(store.folder / table.name / f"{year}.parquet", table)
-                rows = store.read(table, years=[year])
-                # Compared in plain Python, as Arrow's way would load pandas into a site's server.
-                stored = {tuple(key.values()) for key in rows.select(table.key).to_pylist()}
-                own = filter(daily.owns, expected.to_pylist())
-                lost |= {key["date"] for key in own if tuple(key.values()) not in stored}
-                for row in filter(daily.owns, rows.to_pylist()):
-                    days.setdefault(row["date"], {game: [] for game in games})[daily].append(row)
-            whole |= {day: days[day] for day in sorted(days) if day <= until and day not in lost}
-    return {day: rows for day, rows in whole.items() if _is_a_day(rows, track)}
+        read = {daily: _year_of(reader, daily, year, until) for daily in games}
+        for day in sorted({day for own in read.values() for day in own.rows}):
+            rows = {daily: own.rows.get(day, []) for daily, own in read.items()}
+            harmed = [daily for daily, own in read.items() if own.damaged or day in own.lost]
+            if not _is_a_day(rows, track) or any(map(_is_needed, harmed)):
+                continue
+            with reader.trying(f"The day {day}"):
+                keys = _day(day, rows, with_solutions(day))
+                for daily in harmed:
+                    old = _published(out / f"{day}.json")
+                    if old and daily.table.name not in old.get("damaged", []):
+                        keys |= {key: old[key] for key in daily.export([], False) if key in old}
+                    else:
+                        keys.setdefault("damaged", []).append(daily.table.name)
+                documents[day] = keys
+    return documents
+
+
+def _year_of(reader: Reader, daily: Daily, year: int, until: date) -> _Year:
+    store, table = reader.store, daily.table
+    file = store.folder / table.name / f"{year}.parquet"
+    expected: list[Row] = []
+    with reader.trying(str(manifest_of(file))):
+        expected = recorded_keys(file, table).to_pylist()
+    with reader.trying(str(file)):
+        days: dict[date, list[Row]] = {}
+        stored = set()
+        for row in store.read(table, years=[year]).to_pylist():
+            if daily.owns(row) and row["date"] <= until:
+                days.setdefault(row["date"], []).append(row)
+                stored.add(tuple(row[column] for column in table.key))
+        # Compared in plain Python, as Arrow's way would load pandas into a site's server.
+        due = (key for key in expected if daily.owns(key) and key["date"] <= until)
+        if lost := {key["date"] for key in due if tuple(key.values()) not in stored}:
+            span = str(min(lost)) + f" to {max(lost)}" * (len(lost) > 1)
+            reader.damage.append(str(Lost(file, f"rows of {span}")))
+        return _Year(days, lost)
+    return _Year({}, set(), damaged=True)
+
+
+def _contradicted(reader: Reader, out: Path, days: Mapping[date, Json], last: date) -> list[date]:
+    """The days up to `last` that are published with another puzzle, though no editor has replaced it.
+
+    If nothing that is published came from this store, it is not the site's own, and is refused.
+    """
+    ids = {file.stem: _published(file).get("id") for file in out.glob(_DAY_FILES) if file.stem <= str(last)}
+    shared = [day for day, keys in days.items() if ids.get(str(day)) and "id" in keys]
+    if other := [day for day in shared if days[day]["id"] != ids[str(day)]]:
+        edits = reader.read(EDITS, ["date", "track"], sorted({day.year for day in other})).to_pylist()
+        other = [day for day in other if {"date": day, "track": days[day].get("track")} not in edits]
+    if any(ids.values()) and other == shared and not reader.damage:
+        raise RunFailed(
+            f"{out} publishes puzzles that the store {reader.store.folder} does not have, so nothing is "
+            "exported. If the store is new because the site's own is missing, mount its disk or restore it. "
+            "To go on with this store, move the days' files out of the export's folder"
+        )
+    return other
 
 
 def _check_target(store: Store, out: Path) -> None:
@@ -158,7 +250,7 @@ def _check_track(store: Store, out: Path, track: str | None) -> None:
         raise BadInput(f"there is no puzzle of the track {track!r} in {store.folder}")
     theirs = track
     with suppress(OSError, ValueError, AttributeError):  # no earlier export, or none of ours
-        theirs = json.loads(max(out.glob("????-??-??.json")).read_bytes()).get("track")
+        theirs = json.loads(max(out.glob(_DAY_FILES)).read_bytes()).get("track")
     if theirs != track:
         whose = "the main puzzles" if theirs is None else f"the track {theirs!r}"
         raise BadInput(f"{out} holds an export of {whose}: give each track a folder of its own")

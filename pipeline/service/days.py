@@ -22,6 +22,7 @@ from pipeline.play.refusals import Refusal
 from pipeline.play.today import Today
 from pipeline.settings import Settings
 from pipeline.store.files import read_rows
+from pipeline.store.open_day import exported_day
 from pipeline.store.reader import Reader
 from pipeline.store.store import Store
 from pipeline.store.timezone import remembered_timezone
@@ -60,7 +61,7 @@ class ServedDays:
 
     async def day(self, when: str, track: str | None, *, partial: bool = False) -> ServedDay:
         """With `partial`, a day whose puzzle cannot be read still gives its Sudokus."""
-        await self._today.refresh()
+        await self._refresh()
         today = self.today()
         wanted = today if when == "today" else dates.parse_date(when, on=today)
         if wanted > today:  # the same answer whether it is stored or not
@@ -80,12 +81,18 @@ class ServedDays:
 
     async def index(self, track: str | None) -> Json:
         """Its `days` has each day's puzzle ID by date."""
-        await self._today.refresh()
+        await self._refresh()
         today, next_at = self.today(), self.next_at
         index = await self._executor.run(self._index, today, track)
         if today in index["days"]:
             await self._today.keep_from(today)
         return index | {"today": today, "next_at": next_at}
+
+    async def _refresh(self) -> None:
+        """An export may have seen midnight while no request came, and the clock may have gone back since."""
+        await self._today.refresh()
+        if (exported := exported_day(self._settings.data)) > self._today():
+            await self._today.keep_from(exported)
 
     def _timezone(self) -> str:
         """While the data folder is away, the zone stays as it was."""

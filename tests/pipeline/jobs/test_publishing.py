@@ -12,8 +12,11 @@ import pyarrow.parquet as pq
 import pytest
 
 from pipeline import site
+from pipeline.errors import RunFailed
+from pipeline.games.speedfrog.edits import replace_day
 from pipeline.games.speedfrog.tables import PUZZLES
 from pipeline.inputs.dates import next_midnight
+from pipeline.jobs import export
 from pipeline.jobs.audit import audit
 from pipeline.jobs.dailies import days_from
 from pipeline.settings import ExportSettings, Settings
@@ -22,6 +25,7 @@ from pipeline.store.store import Store
 from tests.helpers.command import ROOT
 from tests.helpers.known_puzzle import stock
 from tests.helpers.manual import code_block
+from tests.helpers.serving import other_puzzle
 from tests.helpers.tables import table
 
 DAY = timedelta(days=1)
@@ -119,7 +123,68 @@ def test_the_units_watch_publish_and_outlive_a_killed_worker():
     assert all(word in units["speedfrog.service"] for word in ("OOMPolicy=continue", "MPLCONFIGDIR="))
     assert "OnCalendar=*:00/15" in units["speedfrog-publish.timer"]
     runners = [unit for unit in units.values() if "\nUser=speedfrog" in unit]
-    assert len(runners) == 4 and all("EnvironmentFile=-/etc/speedfrog.env" in unit for unit in runners)
-    for name in ("speedfrog", "speedfrog-publish", "speedfrog-status"):
+    assert len(runners) == 5 and all("EnvironmentFile=-/etc/speedfrog.env" in unit for unit in runners)
+    for name in ("speedfrog", "speedfrog-publish", "speedfrog-status", "speedfrog-audit"):
         assert "OnFailure=speedfrog-alert@%n.service" in units[f"{name}.service"] and f"{name}.timer" in units
     assert "speedfrog-alert@.service" in units
+
+
+def test_crons_logs_are_private_and_the_export_is_not(tmp_path):
+    (program := tmp_path / ".venv/bin/speedfrog").parent.mkdir(parents=True)
+    program.write_text('#!/bin/sh\ntouch "$1.made"\n')
+    program.chmod(0o755)
+    for line in (ROOT / "configs/speedfrog.cron").read_text().splitlines():
+        if not line.startswith("#"):
+            job = line.split(maxsplit=5)[5].replace("/srv/speedfrog", str(tmp_path))
+            subprocess.run(["sh", "-c", job], check=True, umask=0o022)
+    assert [file.stat().st_mode & 0o777 for file in tmp_path.glob("*.log")] == [0o600] * 3
+    assert all((tmp_path / f"{name}.made").stat().st_mode & 0o004 for name in ("nightly", "puzzle"))
+
+
+def test_damaged_sudokus_cost_the_export_nothing_else(tmp_path):
+    data, out = stock(tmp_path / "data", [first := date(2020, 1, 1), first + DAY]), tmp_path / "public"
+    site.export(data, out, first)
+    sudokus = read(out, first)["sudokus"]
+    (data / "sudokus/2020.parquet").write_text("cut")
+    for _ in range(2):
+        with pytest.raises(RunFailed, match=r"sudokus/2020\.parquet is damaged"):
+            site.export(data, out, solutions_past=True)
+        old, new = read(out, first), read(out, first + DAY)
+        assert old["sudokus"] == sudokus and "solution" in old and "damaged" not in old
+        assert (new["par"], new["sudokus"], new["damaged"]) == (15, [], ["sudokus"])
+    jsonschema.validate(new, read(out, "schema"))
+
+
+@pytest.mark.parametrize("forgotten", ["data/.open-day", "public/index.json"])
+def test_the_exported_day_never_turns_back(tmp_path, monkeypatch, forgotten):
+    today, out = Settings().day(), tmp_path / "public"
+    data = stock(tmp_path / "data", [today, today + DAY])
+    with monkeypatch.context() as patch:
+        patch.setattr(export, "today", lambda _: today + DAY)
+        site.export(data, out, today + DAY, solutions_past=True)
+    (tmp_path / forgotten).unlink()
+    assert site.export(data, out, solutions_past=True) == [today, today + DAY]
+    assert read(out, "index")["today"] == str(today + DAY) and "solution" in read(out, today)
+
+
+@pytest.mark.parametrize("later", [0, 1])
+def test_a_new_store_never_replaces_the_sites_puzzles(tmp_path, later):
+    site.export(stock(tmp_path / "data", [day := date(2020, 1, 1)]), out := tmp_path / "public")
+    before = {file: file.read_text() for file in out.iterdir()}
+    with Store(tmp_path / "new").writing("test") as writer:
+        writer.add(PUZZLES, [other_puzzle(day + later * DAY), other_puzzle(day + 2 * DAY)])
+    with pytest.raises(RunFailed, match="mount its disk"):
+        site.export(tmp_path / "new", out)
+    assert {file: file.read_text() for file in out.iterdir()} == before
+
+
+def test_only_an_edit_changes_a_published_puzzle(tmp_path):
+    data, out = stock(tmp_path / "data", days := days_from(date(2020, 1, 1), 3)), tmp_path / "public"
+    site.export(data, out, days[1])
+    published, other = read(out, days[0])["id"], other_puzzle(days[0])
+    with Store(data).writing("test") as writer:
+        writer.replace(PUZZLES, [other], PUZZLES.key)
+        replace_day(writer, dict.fromkeys(PUZZLES.schema.names) | other_puzzle(days[1]), "set", None)
+    with pytest.raises(RunFailed, match=r"2020-01-01\.json is left as it is"):
+        site.export(data, out)
+    assert [read(out, day)["id"] for day in days] == [published, other["id"], published]

@@ -6,6 +6,7 @@ import pytest
 
 from pipeline import site
 from pipeline.games.speedfrog.tables import TRACKS
+from pipeline.jobs import export
 from pipeline.store.store import Store
 from tests.helpers.known_puzzle import stock
 from tests.helpers.serving import DAY, NOON, other_puzzle, solution
@@ -28,6 +29,14 @@ def test_a_day_never_turns_back_in_any_process(start, database):
         today = pond.get("/v1/days/today")
         assert (today["date"], today["next_at"]) == ("2027-03-28", "2027-03-29T00:00:00+02:00")
         assert len(pond.listed(day=DAY)) == 1
+
+
+def test_a_list_stays_closed_when_only_the_export_saw_midnight(start, tmp_path, monkeypatch):
+    pond = start(now=MIDNIGHT - 30)
+    assert pond.solve("al")["rank"] == 1
+    monkeypatch.setattr(export, "today", lambda _: DAY + timedelta(1))
+    site.export(pond.data, tmp_path / "public", DAY + timedelta(1), solutions_past=True)
+    assert pond.solve("bo", day=DAY)["late"] and len(pond.listed(day=DAY)) == 1
 
 
 def test_a_clock_that_was_years_ahead_does_no_lasting_harm(start):

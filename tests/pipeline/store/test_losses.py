@@ -203,7 +203,9 @@ def test_a_damaged_year_costs_only_that_year(tmp_path):
     with pytest.raises(RunFailed, match=r"2024\.parquet is damaged"):
         site.export(data, out, today)
     file.unlink()
-    assert site.export(data, out, today) == [today] and (out / "2024-05-01.json").read_text() == whole
+    with pytest.raises(RunFailed, match=r"2024\.parquet has lost rows of 2024-05-01"):
+        site.export(data, out, today)
+    assert (out / f"{today}.json").exists() and (out / "2024-05-01.json").read_text() == whole
 
 
 def test_tournaments_side_by_side_lose_no_game(nights, monkeypatch):
