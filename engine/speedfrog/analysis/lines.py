@@ -1,6 +1,7 @@
 """The best moves of a position, each with its score, its chance of winning and the play that follows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from engine.errors import BadInput
 from engine.speedfrog.analysis.analyst import STRONG, Analyst
@@ -59,9 +60,11 @@ def analyse(
         score = _hundredths(lead(after[move], forecasts[move], clan))
         line = (move, *analyst.whole_line(after[move], forecasts[move]))
         found.append(AnalysedMove(move, score, rounded(chance), line, chance in (0, 1) or after[move].over))
-    # By the figures as they are shown. The chance also depends on the weaker rivals and on the game's length,
-    # so a move with a lower score may be the better one.
-    return sorted(found, key=lambda one: (one.chance, one.score), reverse=True)[:lines]
+    found.sort(key=lambda one: (one.chance, one.score), reverse=True)
+    # The chance also depends on the weaker rivals and on the game's length, which a lead knows nothing of.
+    # So a move's score is capped by those of the better moves, and both figures give the same order.
+    scores = accumulate((one.score for one in found), min)
+    return [replace(one, score=score) for one, score in zip(found, scores, strict=True)][:lines]
 
 
 def check_nodes(nodes: int) -> None:

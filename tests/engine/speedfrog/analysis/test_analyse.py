@@ -7,7 +7,6 @@ from dataclasses import replace
 import pytest
 
 from engine.api import BadInput, Match, Position, Rules, analyse, bot, choose
-from engine.speedfrog.analysis import lines
 from tests.helpers import oracle
 from tests.helpers.rule_sets import FILLED_SETS, RULE_SETS, scattered
 
@@ -39,8 +38,9 @@ def test_lines_are_legal_distinct_and_best_first(rules):
     position = next(one for one in positions if not any(map(Match(one).has_finished, range(rules.clans))))
     found = analyse(position, lines=3, nodes=60, round=chance.choice([1, 150, 160]))
     assert len({one.move for one in found}) == 3
-    figures = [(one.chance, one.score) for one in found]
-    assert figures == sorted(figures, reverse=True)
+    for key in ("score", "chance"):
+        figures = [getattr(one, key) for one in found]
+        assert figures == sorted(figures, reverse=True)
     for one in found:
         judge = oracle.Game(rules, position.to_move, position.clans)
         assert one.line[0] == one.move and 0 <= one.chance <= 1
@@ -67,13 +67,6 @@ def test_a_solved_race_is_exact_with_any_budget(rules):
             found[0].score == theirs - fewest_moves(position.clans[own], (), rules.goal_of(own), rules) + 0.5
         )
     assert results == {0, 1}
-
-
-def test_a_line_has_its_own_score_even_below_a_line_with_a_lower_one(monkeypatch):
-    monkeypatch.setattr(lines, "lead", lambda match, *_: float(match.moves[-1][-1]))
-    monkeypatch.setattr(lines, "win_chances", lambda match, _: [1 / match.moves[-1][-1]] * 2)
-    found = analyse(Position.start(), lines=5, nodes=1)
-    assert [one.score for one in found] == [one.move[-1] for one in found] and found[0].score < found[4].score
 
 
 def test_a_race_of_whole_clans_ends_as_foretold():
