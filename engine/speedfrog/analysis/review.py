@@ -72,7 +72,8 @@ def review(rules: Rules, record: Record, nodes: int = REVIEW_NODES) -> Review:
     first_pass = [(step, forecasts[turn], forecasts[turn + 1]) for turn, step in enumerate(steps)]
     suspects = sum(_loss(*seen).chance >= _noise(rules) for seen in first_pass)
     deeper = Analyst(max(min(nodes // 2 // (3 * suspects or 1), _DEEPER * each), 1))
-    verdicts = VERDICTS | {"inaccuracy": VERDICTS["inaccuracy"] * _scale(rules)}
+    verdicts = VERDICTS.copy()
+    verdicts["inaccuracy"] *= _scale(rules)
     book, moves = len(record.opening.setup.split()), []
     for turn, (step, before, after) in enumerate(first_pass):
         if (loss := _loss(step, before, after)).chance >= _noise(rules):
