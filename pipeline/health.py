@@ -89,7 +89,7 @@ def judge_health(
         days = daily.days(reader)
         ready = ahead[daily.name] = next(n for n in count() if today + timedelta(days=n) not in days)
         if ready < settings.nightly.low_days and (daily.required or days):
-            warnings.append(f"{daily.name} are running low: {ready} days from {today} on")
+            warnings.append(f"{daily.name} are running low: only {ready} days are stored from {today} on")
     warnings += _bad_endings(runs, settings.timezone)
     warnings += _age_on(today, _nights(runs), settings) if age_by_date else _age(_nights(runs), settings)
     if _needs_secret(store, settings, runs) and (problem := secret_problem(store)):
@@ -238,4 +238,7 @@ def _broken_bots(reader: Reader, nights: Sequence[Row]) -> Iterator[str]:
     for (bot, pool), kinds in faults.items():
         if all(kinds):
             how = ", ".join(sorted({str(kind).replace("_", " ") for kind in kinds}))
-            yield f"the bot {bot!r} failed in every game since {since} ({how}): {len(kinds):,} of {pool}"
+            yield (
+                f"the bot {bot!r} failed in every game since {since} under the rules {pool} "
+                f"({how}; {len(kinds):,} in all)"
+            )

@@ -130,7 +130,7 @@ class TournamentSettings(MatchSettings):
     def _fits_the_schedule(self) -> Self:
         if self.schedule != "ladder" and (self.budget, self.precision) != (None, None):
             raise BadInput(
-                "budget and precision are a ladder's: set the schedule to ladder, or give openings"
+                "budget and precision apply only to a ladder: set the schedule to ladder, or give openings"
             )
         if self.schedule == "ladder" and "openings" in self.model_fields_set:
             raise BadInput("a ladder has no number of openings: give it a budget in seconds")

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def losses(data: Data = None, config: Config = None, json: AsJson = False) -> None:
-    """Give up the rows that are damaged or lost, and go on with the rest. Old files go to lost+found."""
+    """Accept that damaged or lost rows are gone, and keep the rest. Damaged files move to lost+found."""
     from pipeline.jobs.accept import accept_losses
 
     given_up = accept_losses(settings := settings_from(config, data=data))
@@ -57,7 +57,7 @@ def timezone(
 
 
 def database(url: DatabaseUrl = None, data: Data = None, config: Config = None, json: AsJson = False) -> None:
-    """Make the given database the store's own. Players in the earlier database are not brought along."""
+    """Link the store to the given database. The players of its earlier database are not copied."""
     from pipeline.jobs.accept import accept_other_database
 
     settings = settings_from(config, data=data, database=url)

@@ -124,7 +124,7 @@ def print_reviews(found: Iterable["StoredGame"], seats_of: SeatsOf, nodes: int |
 
     last = deque(enumerate((g for g in found if plugin(g.row["game"]).has_reviews), 1), maxlen=REVIEWED)
     if not last:
-        say("No stored game that can be reviewed fits.")
+        say("There is no matching stored game that can be reviewed.")
         return
     rows, every_move = [], []
     for _, game in last:

@@ -22,7 +22,7 @@ def backup(
     config: Config = None,
     json: AsJson = False,
 ) -> None:
-    """Make a private, checked snapshot of the store and its database. Nights and the service may run on."""
+    """Back up the store and its database as a private, checked snapshot. Nothing needs to be stopped."""
     from pipeline.config import in_store_timezone
     from pipeline.inputs.models import validate
     from pipeline.jobs.backup import make_backup
@@ -48,7 +48,9 @@ def restore(
     ],
     erasures_from: Annotated[
         Path | None,
-        Option(metavar="DIR", help="The old data folder. Players whom it has erased stay erased."),
+        Option(
+            metavar="DIR", help="The old data folder, so that players erased since the snapshot stay erased."
+        ),
     ] = None,
     database: DatabaseUrl = None,
     data: Data = None,
@@ -64,6 +66,6 @@ def restore(
         return
     say(f"Restored {done.snapshot} to {done.data}.")
     if done.database_kept:
-        say(f"The database {done.database} was still there and is kept. The next night copies what it adds.")
+        say(f"The database {done.database} still exists and is kept. The next night copies its new results.")
     elif done.database:
         say(f"Restored the database {done.database}.")

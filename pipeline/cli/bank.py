@@ -41,7 +41,7 @@ def bank(
 def sheet(
     out: Annotated[Path, Option(metavar="FILE", help="The HTML file to write, or - for standard output.")],
     first: Annotated[
-        str | None, Option("--from", metavar="DATE", help="Print days, from this one on.")
+        str | None, Option("--from", metavar="DATE", help="Print daily puzzles, starting with this day.")
     ] = None,
     days: Annotated[int | None, Option(min=1, metavar="N", help="Print this many days. Default: 7.")] = None,
     track: Track = None,
@@ -50,7 +50,7 @@ def sheet(
         Option(min=1, metavar="N", help=f"Print this many puzzles of the bank. Default: {_BOOKLET}."),
     ] = None,
     skip: Annotated[
-        int | None, Option(min=0, metavar="N", help="Leave out the bank's first N that fit.")
+        int | None, Option(min=0, metavar="N", help="Skip the first N bank puzzles that match the filters.")
     ] = None,
     frogs: Annotated[int | None, Option(metavar="N", help="Only bank puzzles with so many frogs.")] = None,
     theme: Annotated[str | None, Option(metavar="NAME", help="Only bank puzzles with this theme.")] = None,
@@ -64,7 +64,7 @@ def sheet(
     config: Config = None,
     json: AsJson = False,
 ) -> None:
-    """Write a printable booklet, with the solutions at the back. By default it draws on the bank."""
+    """Write a printable booklet, with the solutions at the back. By default it uses practice puzzles."""
     from pipeline.games.speedfrog.sheet import chosen_days, chosen_practice, write_booklet
     from pipeline.games.speedfrog.tables import BANK
     from pipeline.inputs.overwrite import STDOUT

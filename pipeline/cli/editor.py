@@ -72,7 +72,9 @@ def veto(
         int,
         Option(min=1, max=36_600, metavar="N", help="Replace N days from DATE on, except those set by hand."),
     ] = 1,
-    reason: Annotated[str | None, Option(metavar="TEXT", help="Why. It is kept in the table edits.")] = None,
+    reason: Annotated[
+        str | None, Option(metavar="TEXT", help="The reason, which is stored in the table `edits`.")
+    ] = None,
     force: Force = False,
     track: Track = None,
     data: Data = None,
@@ -104,7 +106,7 @@ def set_day(
     ray: Ray = None,
     json: AsJson = False,
 ) -> None:
-    """Prove and grade a puzzle made by hand, and store it as a day's."""
+    """Prove and grade a puzzle made by hand, and store it as the puzzle of a day."""
     from pipeline.inputs.positions import read_titled_puzzles
     from pipeline.inputs.text import file_name
     from pipeline.jobs.editor import set_day

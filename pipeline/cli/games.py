@@ -104,7 +104,7 @@ def _keys(game: "StoredGame") -> dict[str, Any]:
 def _print_games(found: Iterator["StoredGame"]) -> None:
     last = deque(enumerate(found, start=1), maxlen=_LISTED)
     if not last:
-        say("No stored game fits.")
+        say("No stored game matches.")
         return
     rows = [
         [

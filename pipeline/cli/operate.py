@@ -204,7 +204,9 @@ def status(
 
 
 def audit(
-    prove: Annotated[bool, Option("--prove", help="Prove every par again, under both locks.")] = False,
+    prove: Annotated[
+        bool, Option("--prove", help="Prove every par again, under the strict and the landing lock.")
+    ] = False,
     data: Data = None,
     config: Config = None,
     json: AsJson = False,

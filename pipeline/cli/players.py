@@ -53,7 +53,7 @@ def hide(
     config: Config = None,
     json: AsJson = False,
 ) -> None:
-    """Take a player off every list and out of every figure. They can play on, but not with strangers."""
+    """Hide a player from all lists and statistics. They can still play, but not in public rooms."""
     from pipeline.jobs.players import change_player
 
     _tell(

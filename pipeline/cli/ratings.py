@@ -138,7 +138,7 @@ def _print_details(pool: "Pool", labels: dict[str, str]) -> None:
     if pool.starter:
         starter, low, high = pool.starter
         seats = ", ".join(f"{seat.score:.1%}" for seat in pool.seats)
-        say(f"\nThe starter: {starter:.1%} between equal bots (95%: {low:.1%} to {high:.1%}).")
+        say(f"\nThe starter scores {starter:.1%} between equal bots (95%: {low:.1%} to {high:.1%}).")
         say(f"Score by seat, between equal bots: {seats}.")
         reasons = ", ".join(f"{reason} {count:,}" for reason, count in pool.end_reasons.items())
         blocked = f" Games with a blocked goal: {pool.blocked_games:,}." if pool.blocked_games else ""

@@ -25,8 +25,8 @@ def generate(
 ) -> None:
     """Print new puzzles, each with exactly one solution.
 
-    A 6×6 level is the hardest technique needed. Singles solve every 4×4 puzzle, so those levels go by the
-    givens and by how few moves are open at a time.
+    The level of a 6×6 puzzle depends on the hardest technique that it needs. The level of a 4×4 puzzle
+    depends on its number of givens, and on how many cells can be decided at a time.
     """
     from engine.sudoku.generator import series
     from pipeline.games.sudoku.drawing import grid_text

@@ -64,7 +64,7 @@ def tournament(
 ) -> None:
     """Play a tournament, store its games and rate the bots.
 
-    What no flag says is taken from the tournament of the same name in the settings, if there is one.
+    If the settings have a tournament of the same name, it supplies the options that you leave out.
     """
     from pipeline.jobs.tournament import plan_tournament, run_tournament
 

@@ -123,7 +123,7 @@ class Plugin(ABC):
 
     def opening(self, game: Game, text: str) -> Opening:
         """A line of an opening book, or `BadInput`."""
-        raise BadInput(f"{game.name} takes no book")
+        raise BadInput(f"{game.name} cannot be played with a book of openings: leave out the book")
 
     def tables(self) -> Mapping[Table, RowCheck]:
         """The yearly tables that belong to this game, each with the check that `audit` runs on its rows."""

@@ -188,4 +188,4 @@ def _replay(
     stored = to_record(match, [seat | {"cpu_seconds": 0.0} for seat in seats])
     replayed = referee(stored_game(match["game"], match["rules"]), stored)
     if differing := [name for name in stored._fields if getattr(stored, name) != getattr(replayed, name)]:
-        raise BadInput(f"the rules give other {' and '.join(differing)} than are stored")
+        raise BadInput(f"the replayed game differs from the stored one in {' and '.join(differing)}")

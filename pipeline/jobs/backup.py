@@ -124,8 +124,8 @@ def _copy_database(settings: Settings, draft: Path) -> list[str]:
                 return [DUMP_FILE, str(address.resolve().relative_to(settings.data.resolve()))]
         elif not direct and is_pooled(database):
             raise RunFailed(
-                f"the database {database.name} is behind a pooler, whose connections pg_dump would spoil for "
-                "the service. Set `database` under [backup] to the URL of PostgreSQL itself"
+                f"the database {database.name} is behind a pooler, and pg_dump would spoil the service's "
+                "pooled connections. Set `database` under [backup] to the URL of PostgreSQL itself"
             )
         else:
             dump_postgresql(address, draft / DUMP_FILE)
@@ -150,4 +150,4 @@ def _check(original: Path, draft: Path, new: list[Path]) -> None:
         reader.damage.append(problem)
     if reader.damage:
         causes = "\n".join(reader.damage).replace(str(draft), str(original))
-        raise RunFailed(f"no snapshot was made, because the store is not whole:\n{causes}")
+        raise RunFailed(f"no snapshot was made, because the store has damaged or missing data:\n{causes}")

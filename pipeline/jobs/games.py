@@ -112,7 +112,7 @@ def _bot(reader: Reader, wanted: Selection) -> str | None:
     if wanted.bot or not wanted.lost:
         return wanted.bot
     if wanted.tournament is None:
-        raise BadInput("whose losses? Give --bot, or --tournament for those of its first bot")
+        raise BadInput("--lost needs a bot: give --bot, or --tournament for that tournament's first bot")
     defined = json.loads(settings[wanted.tournament])
     return defined[f"bot {defined['bots'][0]}"] if len(set(defined["bots"])) == 1 else defined["bots"][0]
 
@@ -162,7 +162,9 @@ def write_games(reader: Reader, wanted: Selection, out: Path | BinaryIO, roster:
         for seat in (seat for seat in game.seats if seat["identity"] != PERSON):
             names.setdefault((game.row["game"], seat["identity"]), set()).add(seat["bot"])
     if len(pools) > 1:
-        log.warning("These games are of %d rule sets, which a rating of the file would mix.", len(pools))
+        log.warning(
+            "These games were played under %d rule sets. Rating this file would mix them.", len(pools)
+        )
     labels = labels_of(
         {bot: shown_name(game, usual_name(typed), bot) for (game, bot), typed in names.items()}
     )

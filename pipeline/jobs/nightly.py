@@ -161,7 +161,7 @@ def _add_practice(writer: Writer, executor: Executor, settings: Settings) -> int
         with writer.claim(CLAIM):
             return fill_bank(writer, executor, settings, settings.bank.count, settings.bank.tonight)
     except Claimed as error:
-        log.warning("The bank is left to another run: %s", error)
+        log.warning("This night adds no practice puzzles, because another run is adding them: %s", error)
         return 0
 
 
@@ -177,7 +177,7 @@ def _copy_results(writer: Writer, settings: Settings, today: date) -> dict[str, 
         try:
             copied = copy_results(writer, database, settings, today)
         except Claimed as error:
-            log.warning("The service's results are left to another run: %s", error)
+            log.warning("This night does not copy the service's results, because another run does: %s", error)
         check_whole(database)
     return copied
 
@@ -201,7 +201,7 @@ def _show_health(settings: Settings, night: Night, database: bool = True) -> Non
         store = Store(settings.data)
         refresh_health(store, settings, _today(store, settings, night), database=database)
     except (RunFailed, OSError) as error:
-        log.warning("The report cannot be told of this night: %s", error)
+        log.warning("The report could not be updated with this night's status: %s", error)
 
 
 def _cause(error: BaseException) -> str:
@@ -221,7 +221,7 @@ def _step(night: Night, name: str) -> Iterator[None]:
     try:
         yield
     except OtherSettings as difference:
-        log.warning("Left as it is: %s", difference)
+        log.warning("This night skips a tournament: %s", difference)
     except Exception as error:
         if signals_received:
             raise

@@ -34,7 +34,8 @@ def calibrate(settings: Settings, today: date, days: int, track: str | None) -> 
     results = sum(sum(histogram.values()) for _, histogram in played)
     if results < FEWEST_RESULTS:
         raise BadInput(
-            f"a fit needs {FEWEST_RESULTS} results on the days' lists, and {settings.data} has {results}"
+            f"calibrating needs at least {FEWEST_RESULTS} results on the daily puzzles' lists, but "
+            f"{settings.data} has only {results}"
         )
     return fit_skill(played)._asdict() | {"days": len(played), "results": results}
 

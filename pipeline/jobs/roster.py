@@ -77,7 +77,7 @@ class Roster:
             with closing(open_database(self._settings)) as database, database.reading() as connection:
                 return query(connection)
         except RunFailed as error:
-            log.warning("Only what the night has copied is used: %s", error)
+            log.warning("The database cannot be read, so only results in the store are used: %s", error)
             self._settings = None
             return None
 

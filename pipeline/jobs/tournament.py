@@ -26,9 +26,14 @@ def plan_tournament(settings: TournamentSettings, seed: str | None, name: str | 
     plan = make_plan(name or settings.name, settings.bots, settings, seed, settings.schedule)
     for labels in (plan.names, [bot.identity for bot in plan.bots]):
         if twice := [name for name, label in zip(plan.names, labels, strict=True) if labels.count(label) > 1]:
-            raise BadInput(f"the bot {twice[-1]!r} is named twice; named alone, a bot plays itself")
+            raise BadInput(
+                f"the bot {twice[-1]!r} is named twice. To let a bot play itself, name only that bot, once"
+            )
     if (games := settings.openings * plan.schedule.games_per_opening) > MAX_GAMES:
-        raise BadInput(f"that is {games:,} games, and the limit is {MAX_GAMES:,}")
+        raise BadInput(
+            f"the tournament would have {games:,} games, and the limit is {MAX_GAMES:,}: "
+            "use fewer openings or bots"
+        )
     return plan
 
 

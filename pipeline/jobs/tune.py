@@ -88,7 +88,8 @@ def _stored_steps(store: Store, name: str, now: dict[str, Any]) -> list[Row]:
     steps: list[Row] = rows.filter(pc.equal(rows["name"], name)).sort_by("games").to_pylist()
     if steps and (changes := differences(json.loads(steps[0]["settings"] or "{}"), now)):
         raise OtherSettings(
-            f"the tuning {name!r} is stored with other settings: {'; '.join(changes.values())}"
+            f"the tuning {name!r} is stored with other settings: {'; '.join(changes.values())}. "
+            "Use the stored settings to resume it, or choose another name"
         )
     return steps
 

@@ -83,7 +83,7 @@ class Timekeeper:
             try:
                 await self.expire()
             except Exception as error:
-                _report("Old games and guests are left for later", error)
+                _report("Old games and guests could not be removed, and this will be tried again", error)
             await asyncio.sleep(_EXPIRY_SECONDS)
 
 

@@ -42,7 +42,10 @@ class Erasures:
                 with self._database.writing() as connection:
                     erase_again(connection, erased, now, today)
         except (RunFailed, OSError) as error:
-            log.warning("The night will check that no erased player is back: %s", error)
+            log.warning(
+                "Cannot check whether erased players are back in the database. The next night will check: %s",
+                error,
+            )
         Thread(target=self._run, name="erasures", daemon=True).start()
         self.wake()  # an earlier process may have stopped before its batch
 
@@ -95,7 +98,7 @@ class Erasures:
                 self._child.start()
             self._child.join()
             if self._child.exitcode:
-                raise RunFailed(f"the process for it ended with {self._child.exitcode}")
+                raise RunFailed(f"the process that rewrites the files exited with {self._child.exitcode}")
         with self._database.writing() as connection:
             copies.mark_erased(connection, waiting)
 

@@ -94,7 +94,10 @@ def _refuse_unknown_columns(file: Path, table: Table) -> None:
     with _reading(file):
         unknown = set(pq.read_schema(file).names) - set(table.schema.names)
     if unknown:
-        raise RunFailed(f"{file} has a later release's column {min(unknown)!r}, which this one would lose")
+        raise RunFailed(
+            f"{file} has the column {min(unknown)!r} from a newer release, and this release would lose it: "
+            "upgrade speedfrog"
+        )
 
 
 def remove_drafts(folder: Path) -> None:

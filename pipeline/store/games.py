@@ -67,7 +67,7 @@ def read_volume(
     rows = read_rows(file, SEATS, seats)
     rows = rows.filter(pc.is_in(rows["match_id"], games["match_id"]))
     if pc.count_distinct(rows["match_id"]).as_py() != len(games):
-        raise Damaged(file, "its games are not those in matches")
+        raise Damaged(file, "it lacks the seats of some games in the table `matches`")
     return GameRows(games, rows)
 
 

@@ -37,7 +37,7 @@ from pipeline.store.store import Store, Writer
 def stray_files(store: Store, tables: Iterable[Table]) -> Iterator[str]:
     for table in tables:
         for file in store.strays(table):
-            yield f"{file} is a stray, which the store ignores but pandas would read: move it elsewhere"
+            yield f"{file} is a stray file. The store ignores it, but pandas would read it: move it elsewhere"
 
 
 def look_over(reader: Reader, yearly: Iterable[Table]) -> None:

@@ -73,7 +73,8 @@ def resumed(store: Store, plan: Plan) -> Plan:
     causes += ["the seed differs"] * (row["seed"] != plan.seed)
     if causes:
         raise OtherSettings(
-            f"the tournament {plan.name!r} is stored with other settings: {'; '.join(causes)}"
+            f"the tournament {plan.name!r} is stored with other settings: {'; '.join(causes)}. "
+            "Use the stored settings to resume it, or choose another name"
         )
     for change in upgraded:
         log.warning("The %s: the new version plays the missing games, and is rated apart.", change)
@@ -117,8 +118,9 @@ def _warn_of_changed_bots(store: Store, plan: Plan) -> None:
             tournament, answers = first[bot.identity]
             if answers_otherwise(bot, answers):
                 log.warning(
-                    "The bot %r has changed: it answers fixed positions otherwise than in the tournament %r. "
-                    "Its identity is the same, so the two are rated as one. Give it another name or id name.",
+                    "The bot %r has changed: in test positions, it moves otherwise than in the tournament "
+                    "%r. Both versions have the same identity, so they are rated as one bot. Give the new "
+                    "version another name, or have it send another `id name` line.",
                     bot.name,
                     tournament,
                 )

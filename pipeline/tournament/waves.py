@@ -68,7 +68,11 @@ def play_ladder(
             advance(round(ladder.spent) - round(spent))
             first, played = end, played + len(todo)
     if played and ladder.spent > 1.2 * aim.budget:
-        log.warning("The ladder took %.3g nominal seconds: each new bot plays at least once.", ladder.spent)
+        log.warning(
+            "The ladder went over its budget and took %.3g nominal seconds, because each new bot must play "
+            "at least once.",
+            ladder.spent,
+        )
     return Tally(plan.game.pool, played, len(stored) // plan.game.seats + played)
 
 

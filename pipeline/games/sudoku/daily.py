@@ -40,11 +40,11 @@ def sudoku_faults(row: Row) -> Iterator[str]:
     givens = Grid.parse(row["givens"])
     answer = solve(givens)
     if givens.size != row["size"]:
-        yield f"the givens are {givens.size}×{givens.size}"
+        yield f"the givens are {givens.size}×{givens.size}, which is not the stored size"
     if answer.solution is None:
         yield f"the givens have {'several solutions' if answer.solutions else 'no solution'}"
         return
     if str(answer.solution) != row["solution"]:
         yield "the stored solution does not solve the givens"
     if answer.level != row["level"]:
-        yield f"the givens are {answer.level}"
+        yield f"the givens are {answer.level}, which is not the stored level"

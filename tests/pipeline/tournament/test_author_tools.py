@@ -254,7 +254,7 @@ def test_options_a_book_and_logs_reach_the_games(tmp_path):
         ({"book": "# nothing"}, "holds no opening"),
         ({"book": "2413314242311300", "game": "sudoku", "bots": ["easy"]}, "6×6"),
         ({"log": EXAMPLE}, "cannot write logs"),
-        ({"budget": 5}, "a ladder's"),
+        ({"budget": 5}, "only to a ladder"),
         ({"schedule": "ladder"}, "no number of openings"),
     ],
 )
