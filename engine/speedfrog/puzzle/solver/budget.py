@@ -48,11 +48,14 @@ class MemoryBudget:
         except (MemoryError, OSError):
             raise OverBudget("memory") from None
         self.memory += size
-        weakref.finalize(array, self._release, size)
+        # A finalizer that held the budget would keep the arrays in its cache alive for ever.
+        weakref.finalize(array, _release, weakref.ref(self), size)
         return array
 
-    def _release(self, size: int) -> None:
-        self.memory -= size
+
+def _release(owner: weakref.ref[MemoryBudget], size: int) -> None:
+    if budget := owner():
+        budget.memory -= size
 
 
 def _pages(size: int) -> mmap.mmap:

@@ -30,7 +30,7 @@ from engine.speedfrog.puzzle.solver.space import LARGEST_GROUP, NOWHERE, SLEEPIN
 from engine.speedfrog.puzzle.solver.threads import ALONE, Threads
 
 UNREACHED = 255
-_KEPT_OF_FIVES = 5  # levels before the last
+_KEPT_OF_FIVES = 2  # levels before the last. For more, new memory costs more than making them again
 _SHARED_KEYS = 20_000  # with fewer keys, a level is made sooner than threads are woken
 
 

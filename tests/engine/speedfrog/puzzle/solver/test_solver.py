@@ -1,11 +1,13 @@
 import subprocess
 import sys
+import weakref
 from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.speedfrog.puzzle.solver.budget import MemoryBudget
 from engine.speedfrog.puzzle.solver.deadlock import is_deadlocked
 from engine.speedfrog.puzzle.solver.solve import solve
 from tests.helpers import puzzle_oracle
@@ -119,6 +121,14 @@ def test_a_search_that_is_cut_short_gives_true_bounds(limit):
     assert 1 <= answer.lower_bound <= 14 <= len(answer.solution)
     assert answer.states <= limit.get("max_states", answer.states)
     assert puzzle_oracle.solves(PAR_14, answer.solution)
+
+
+def test_the_arrays_that_a_budget_keeps_are_freed_with_it():
+    budget = MemoryBudget()
+    budget.cache[0] = budget.zeros(100, "u1")
+    kept = weakref.ref(budget.cache[0])
+    del budget
+    assert kept() is None
 
 
 def test_the_solution_is_the_same_everywhere_and_under_any_limit_that_lets_it_be_proven():
