@@ -44,5 +44,5 @@ def bot(name: str, *, nodes: int | None = None, movetime: int | None = None) -> 
     """A built-in bot for `choose`: at its own level, or with nodes or milliseconds for each move."""
     budgets = [amount for amount in (nodes, movetime) if amount is not None]
     if len(budgets) > 1 or any(amount < 1 for amount in budgets):
-        raise BadInput("give nodes or movetime, not both, and at least 1")
+        raise BadInput("give either nodes or movetime, with a value of at least 1")
     return make_bot(BotSpec(name, Budget(nodes, movetime)))

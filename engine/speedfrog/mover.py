@@ -65,7 +65,9 @@ class Mover:
         if path := self._path(origin, end, self.goal):
             return path
         if self._path(origin, end, frozenset()):
-            raise IllegalMove(f"a frog may not leave the goal, as it must to get from {origin} to {end}")
+            raise IllegalMove(
+                f"a frog may not leave the goal, but every way from {origin} to {end} leaves it"
+            )
         raise IllegalMove(f"no step or jump leads from {origin} to {end}")
 
     def _path(self, origin: int, end: int, goal: frozenset[int]) -> Move:

@@ -30,7 +30,7 @@ def opening(rules: Rules, seed: int, number: int) -> tuple[int, list[Move]]:
             break
         number -= size
     else:
-        raise BadInput("these rules do not have that many short openings")
+        raise BadInput("these rules do not have that many short openings: ask for fewer")
     stride, offset = _shuffle(seed, size)
     number = (number * stride + offset) % size
     lines = []

@@ -65,7 +65,7 @@ class Contest:
 
     def play(self, opening: Opening, players: Sequence[Model], seed: int) -> Record:
         if len(players) != self.players or not all(isinstance(player, Model) for player in players):
-            raise BadInput(f"this contest is played by {self.players} of the built-in Sudoku bots")
+            raise BadInput(f"this contest needs exactly {self.players} players, all built-in Sudoku bots")
         seated = [Simulated(bot, Rng(derive(seed, seat))) for seat, bot in enumerate(players)]
         return referee(opening, seated, thread_time)
 

@@ -108,7 +108,7 @@ class Challenge:
         except BadInput as error:
             raise NotationError(f"{problem}: {error}") from None
         if challenge.id != clean:
-            raise NotationError(f"{problem}: it has characters to spare")
+            raise NotationError(f"{problem}: it has too many characters")
         return challenge
 
     @classmethod
