@@ -10,7 +10,6 @@ from engine.errors import BadInput, unknown
 from engine.game import BotSpec, Budget
 from engine.speedfrog.bots.nnue.network_file import (
     NAMES,
-    SHIPPED,
     Network,
     digest,
     read_folder,
@@ -24,7 +23,6 @@ from engine.speedfrog.rules import SEATING, Rules
 Method = Literal["random", "greedy", "alpha-beta", "mcts", "best", "dash"]
 Weights = tuple[tuple[str, bytes], ...]  # networks by their names
 FULL_SIGHT = 100
-_SHIPPED = {file.stem for file in SHIPPED.iterdir()}
 _EVERY_KIND = [*map(Rules, SEATING), Rules(4, pairs=True), Rules(frogs=6), Rules(jumps="single")]
 # Stored games know these shipped networks by one hash, which was taken of all of them together. They keep
 # that name, so that their ratings go on: `duel` with `big` and `sprint`, then `crowd`, `quick` and `single`.
@@ -76,13 +74,14 @@ class BuiltInBot:
         if rules.clans <= 2:
             return Networks("duel", "sprint", "big" if self._may_replace("duel", "big") else None)
         own = f"crowd{rules.clans}"
-        name = own if self.seated and not rules.pairs and self._may_replace("crowd", own) else "crowd"
+        seated = self.seated and own in NAMES and not rules.pairs and self._may_replace("crowd", own)
+        name = own if seated else "crowd"
         return Networks(name, name)
 
     def _may_replace(self, parent: str, child: str) -> bool:
         """A shipped network never replaces a user's own, which would then seldom or never play."""
         own = dict(self.weights)
-        return child in own or (child in _SHIPPED and parent not in own)
+        return child in own or parent not in own
 
     def using(self, networks: Mapping[str, Network]) -> Self:
         return replace(self, weights=tuple((name, to_bytes(network)) for name, network in networks.items()))
@@ -167,9 +166,7 @@ def make_bot(spec: BotSpec, rules: Rules | None = None) -> BuiltInBot:
 def _networks_in(folder: Path) -> dict[str, Network]:
     if networks := read_folder(folder):
         return networks
-    raise BadInput(
-        f"{folder} is no folder that holds a network, such as the {NAMES[0]}.npy that train writes"
-    )
+    raise BadInput(f"{folder} is not a folder with a network, such as the {NAMES[0]}.npy that train writes")
 
 
 @lru_cache(maxsize=64)

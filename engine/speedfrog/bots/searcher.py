@@ -44,9 +44,8 @@ class Searcher:
         self.nodes, self.frames = aligned(NODE, BEAM_NODES), aligned(FRAME, MAX_PLY + 1)
         self.candidates = np.empty(MAX_MOVES, np.int64)
         self.context["reductions"], self.context["fine_margin"] = REDUCTIONS, FINE_MARGIN
-        self.found_by: Literal["race", "tree", "alpha-beta"] = (
-            "alpha-beta"  # which search chose the last move
-        )
+        # Which search chose the last move.
+        self.found_by: Literal["race", "tree", "alpha-beta"] = "alpha-beta"
         self.tree, self._root = aligned(EDGE, TREE_SIZE), self.nodes[0]
 
     def move(self, bot: BuiltInBot, match: Match, seed: int) -> int:

@@ -103,8 +103,6 @@ RECIPES = {
     ),
     "crowd3": _seated(3, 200, 0.7),
     "crowd4": _seated(4, 170, 0.75),
-    # Not shipped: after this many games, it is not measurably stronger than its parent.
-    "crowd6": _seated(6, 70, 0.8),
     "quick": TrainingRecipe(
         (_six(2), _six(2), _six(2), _six(2, "tip"), _six(2, "tip"), _six(3), _six(4, "tip"), _six(6)),
         (Stage(100, 3200, 1, 0.003, 0.001), Stage(60, 2400, 12, 0.001, 0.00001)),

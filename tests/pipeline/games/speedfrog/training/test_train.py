@@ -35,7 +35,7 @@ PINNED = {
 
 
 def test_every_shipped_network_has_a_recipe():
-    assert {file.stem for file in SHIPPED.iterdir()} == set(PINNED) <= set(RECIPES) == set(NAMES)
+    assert {file.stem for file in SHIPPED.iterdir()} == set(PINNED) == set(RECIPES) == set(NAMES)
 
 
 def test_stored_games_are_legal_and_played_to_the_end(tmp_path):
