@@ -115,7 +115,7 @@ def test_a_forced_veto_is_explained_and_ticks_nothing(visit, own_site, data):
     visitor.move(SOLUTION[-1])
     visitor.sees("#notice", "has been given another puzzle, with a new list")
     visitor.sees("#notice", "Your solution for 27 March could not be listed")
-    assert visitor.pads(".frog") == [14]
+    visitor.expect(".frog").to_have_attribute("data-pad", "14")
     visitor.button("Past days")
     visitor.sees(".calendar")
     visitor.expect(".calendar .solved").to_have_count(0)

@@ -39,7 +39,8 @@ def test_a_first_visit_offers_a_tutorial_whose_moves_follow_the_rules(visit):
 def test_the_rules_and_the_tips_are_one_tap_away_on_every_screen(play):
     visitor = play(device="touch")
     for screen in ["puzzle", "days", "practice", "friends", "solo", "mine", "sudoku", "seats"]:
-        visitor.open(f"#/{screen}").button("Rules")
+        visitor.open(f"#/{screen}").page.reload()  # or the next tap could count as half of a double tap
+        visitor.button("Rules")
         is_sudoku = screen in ("sudoku", "seats")
         visitor.sees("dialog h2", "Sudoku Junior" if is_sudoku else "Speedfrog")
         visitor.expect("dialog .tips li:visible").to_have_count(0 if is_sudoku else 3)
