@@ -8,8 +8,8 @@ from datetime import date, timedelta
 from itertools import groupby
 from typing import Any
 
-from pipeline.games.registry import dailies
-from pipeline.games.speedfrog.daily import stored_puzzles, table_of
+from pipeline.games.speedfrog.daily import stored_puzzles
+from pipeline.games.speedfrog.plugin import SpeedfrogDaily
 from pipeline.settings import Settings
 from pipeline.store.reader import Reader
 from pipeline.store.runs import read_runs
@@ -67,8 +67,7 @@ def _recipe_in(settings: dict[str, Any], track: str | None) -> dict[str, Any]:
 def _recipes_by_day(runs: Sequence[Row], track: str | None) -> dict[date, dict[str, Any]]:
     """A day comes from the first run that covered it and made its days, unless a veto has replaced it."""
     recipes: dict[date, dict[str, Any]] = {}
-    tracks = [] if track is None else [track]
-    step = next(daily.name for daily in dailies(tracks) if daily.table == table_of(track))
+    step = SpeedfrogDaily(track).name
     for run in runs:
         if run["command"] not in ("nightly", "puzzle generate", "puzzle veto") or not _made_days(run, step):
             continue

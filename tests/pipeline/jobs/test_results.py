@@ -50,7 +50,7 @@ def test_calibrate_finds_a_crowds_skill(tmp_path, monkeypatch, skill):
 
 def test_the_commands_print_the_figures_and_a_setting(tmp_path, speedfrog):
     data = stock(tmp_path / "data", DAYS)
-    with pytest.raises(BadInput, match="needs 20 results"):
+    with pytest.raises(BadInput, match="needs at least 20 results"):
         calibrate(Settings(data=data), DAYS[-1], 28, None)
     store_crowd(data, [[15, 16, 17, 17], [500] * 20])
     [stats] = speedfrog("puzzle", "stats", DAYS[0], "--json").rows

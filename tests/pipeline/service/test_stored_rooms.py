@@ -101,7 +101,7 @@ def test_rooms_of_both_games_are_copied_once_and_can_be_listed_and_replayed(star
 @pytest.mark.parametrize(
     ("change", "problem"),
     [
-        (lambda room: room.update(log="[]"), "other turns"),
+        (lambda room: room.update(log="[]"), "stored one in turns"),
         (lambda room: room.update(end_reason="finished"), "stop before the game is over"),
         (lambda room: room["seats"][0].update(awarded=150), "awarded"),
     ],

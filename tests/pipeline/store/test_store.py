@@ -95,8 +95,8 @@ def test_a_flipped_bit_is_noticed(data):
         (SUDOKUS, "solution", lambda grid: grid[::-1], ""),
         (MATCHES, "moves", lambda moves: moves[:-1], "does not replay"),
         (MATCHES, "moves", lambda moves: [[60, 61], *moves[1:]], "turn 1"),
-        (MATCHES, "rounds", lambda rounds: rounds + 1, "other rounds"),
-        (SEATS, "place", lambda place: place + 1, "other seats"),
+        (MATCHES, "rounds", lambda rounds: rounds + 1, "stored one in rounds"),
+        (SEATS, "place", lambda place: place + 1, "stored one in seats"),
     ],
 )
 def test_audit_names_the_file_of_a_wrong_row(data, kind, column, change, problem):

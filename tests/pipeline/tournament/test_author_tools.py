@@ -141,7 +141,7 @@ def test_losses_are_those_of_the_first_bot(tmp_path):
     for wanted, cause in [
         ({"bot": "easi"}, "mean 'easy'"),
         ({"tournament": "x"}, "'x'"),
-        ({"lost": True}, "whose"),
+        ({"lost": True}, "needs a bot"),
     ]:
         with pytest.raises(BadInput, match=cause):
             listed(tmp_path, **wanted)

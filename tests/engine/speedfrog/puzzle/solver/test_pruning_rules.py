@@ -162,6 +162,7 @@ def test_the_search_without_databases_finds_the_same_par(seed, monkeypatch):
 def test_rows_that_give_way_to_a_limit_on_memory_change_no_answer(monkeypatch):
     puzzle, budgets, init = near_the_goal(2, 7), [], MemoryBudget.__init__
     monkeypatch.setattr(heuristic, "_KEYS_PER_STATE", 10**5)
+    monkeypatch.setattr(patterns, "_KEPT_OF_FIVES", 5)  # so that these rows are most of the memory
     monkeypatch.setattr(
         MemoryBudget, "__init__", lambda self, *given: budgets.append(self) or init(self, *given)
     )
