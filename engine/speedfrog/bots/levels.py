@@ -35,6 +35,7 @@ class Networks(NamedTuple):
     search: str
     race: str
     close_game: str | None = None
+    rivals: str | None = None  # that the tree search expects them to play by, if not `search`
 
 
 @dataclass(frozen=True)
@@ -75,8 +76,7 @@ class BuiltInBot:
             return Networks("duel", "sprint", "big" if self._may_replace("duel", "big") else None)
         own = f"crowd{rules.clans}"
         seated = self.seated and own in NAMES and not rules.pairs and self._may_replace("crowd", own)
-        name = own if seated else "crowd"
-        return Networks(name, name)
+        return Networks(own, own, rivals="crowd") if seated else Networks("crowd", "crowd")
 
     def _may_replace(self, parent: str, child: str) -> bool:
         """A shipped network never replaces a user's own, which would then seldom or never play."""
@@ -132,7 +132,7 @@ _LADDER = [
 _BY_NAME = {bot.name: (bot, line) for bot, line in _CLASSIC + _LADDER} | {
     "level10": (
         replace(_STRONG, seated=False),
-        "The same as strong with two clans, and weaker with three or four",
+        "The same as strong with two clans, and weaker with more",
     )
 }
 BOTS: Mapping[str, str] = {name: line for name, (_, line) in _BY_NAME.items()}

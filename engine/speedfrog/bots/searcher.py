@@ -72,7 +72,8 @@ class Searcher:
                 self.found_by = "race"
                 return move
         rivals = set_up_root(state, ctx, net, self._root, alone)
-        big = bot.networks(match.rules).close_game
+        names = bot.networks(match.rules)
+        big = names.close_game
         if rivals and standing == OPEN and big and net["learned"] and is_close(state, ctx, net, self._root):
             ctx["reductions"], ctx["fine_margin"] = _BIG_REDUCTIONS, _BIG_FINE_MARGIN
             set_up_root(state, ctx, net := _learned(bot, big), self._root, alone)
@@ -80,7 +81,8 @@ class Searcher:
         by_tree = (bot.method == "mcts" and not alone) or (bot.method == "best" and rivals.bit_count() > 1)
         if by_tree and match.round < WARNING_ROUND:  # it does not know the round limit
             self.found_by = "tree"
-            return tree_search(state, ctx, net, self.nodes, self.tree, self.candidates)
+            nets = net, _learned(bot, names.rivals) if names.rivals and net["learned"] else net
+            return tree_search(state, ctx, nets, nets[1] is not net, self.nodes, self.tree, self.candidates)
         self.found_by = "alpha-beta"
         return alpha_beta(ctx, net, self.nodes, self.frames, match.to_move, rivals, _plies_left(state))
 

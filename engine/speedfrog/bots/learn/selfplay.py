@@ -64,14 +64,17 @@ def self_play(
     games: int,
     seed: int,
     exploration: Exploration = BROAD,
+    rivals: Network | None = None,
 ) -> SelfPlayGames:
     """Games at `nodes` a move. With `dash`, each clan only makes for home and hinders nobody.
 
+    With `rivals`, only one clan plays with `network`, another in each game. The rest play with `rivals`.
     Every clan plays on until it is home, even the last, so that each has a number of moves to learn.
     """
     searcher, rng, last_round = Searcher(), Rng(seed), _LAST_ROUND[rules.jumps]
     searcher.context["bias_row"] = bias_row(rules)
-    memory = searcher.context, searcher.nodes, searcher.frames, searcher.beam, searcher.candidates
+    memory = searcher.context, searcher.frames, searcher.beam, searcher.candidates
+    players = (network[0], searcher.nodes), ((network if rivals is None else rivals)[0], Searcher().nodes)
     turns, ends = np.empty((games * rules.clans * last_round, 4), np.uint8), np.zeros(games + 1, np.int64)
     starts = [Position.start(rules, clan) for clan in range(rules.clans)]
     rounds, percents = exploration
@@ -79,7 +82,9 @@ def self_play(
         state, chance = Match(starts[rng.below(rules.clans)]).state, np.array([rng.word()], np.uint64)
         opening = rounds[rng.below(len(rounds))]
         epsilons = np.array([percents[rng.below(len(percents))] for _ in starts])
-        _play(state, network[0], memory, nodes, dash, opening, last_round, epsilons, chance, turns[ends[n] :])
+        seats = np.array([rivals is not None and c != n % rules.clans for c in range(rules.clans)], np.int64)
+        rest = turns[ends[n] :]
+        _play(state, players, seats, memory, nodes, dash, opening, last_round, epsilons, chance, rest)
         ends[n + 1] = ends[n] + state[0]["turns"]
     return SelfPlayGames(rules, turns[: ends[-1]].copy(), ends)
 
@@ -87,7 +92,8 @@ def self_play(
 @kernel
 def _play(
     state: State,
-    net: Any,
+    players: tuple[Any, ...],
+    seats: Array,
     memory: tuple[Any, ...],
     budget: int,
     dash: bool,
@@ -97,23 +103,25 @@ def _play(
     rng: Array,
     turns: Array,
 ) -> None:
+    """A player is a network with the nodes that it searches in. `seats` says which one each clan has."""
     game = state[0]
     # Cast, or Numba would compile the searches once more for these two constants.
     no_deadline, plies = int(np.int64(UNLIMITED)), int(np.int64(MAX_PLY))
-    ctx, nodes, frames, beam, candidates = memory
-    current = False  # whether the root has the accumulators of all clans for the game's position
+    ctx, frames, beam, candidates = memory
+    current = 0  # a bit for each player whose root has the accumulators of all clans for the game's position
     while game["end"] == PLAYING and game["round"] < last_round:
         clan, turn = game["to_move"], turns[game["turns"]]
         explored = game["round"] <= opening or random_below(rng, 100) < epsilons[clan]
         if explored:
             move = _any_onward_move(state, rng, ctx["moves"])
         else:
+            net, nodes = players[seats[clan]]
             start_search(state, ctx, nodes[0], budget, no_deadline, random_below(rng, 1 << MOVE_BITS))
             alone, move = is_race(state) or dash, NO_MOVE
             rivals = set_weights(game, ctx, clan, alone)
-            if alone or not current:
+            if alone or not current >> seats[clan] & 1:
                 refresh(ctx, net, nodes[0])
-            current = not alone
+            current = 0 if alone else current | 1 << seats[clan]
             if alone:
                 move = race(ctx, net, nodes, beam, candidates, clan, DASH_HORIZON if dash else RACE_HORIZON)
             if move == NO_MOVE:
@@ -121,8 +129,9 @@ def _play(
         turn[CLAN], turn[EXPLORED] = clan, explored
         turn[ORIGIN], turn[DESTINATION] = PAD[origin_of(move)], PAD[destination_of(move)]
         take_turn(state, move)
-        if current:
-            make_move(ctx, net, nodes[0], nodes[0], clan, move)
+        for player, (net, nodes) in enumerate(players):
+            if current >> player & 1:
+                make_move(ctx, net, nodes[0], nodes[0], clan, move)
         if game["end"] == FINISHED and not _all_home(state):
             game["end"] = PLAYING
             begin(state)

@@ -13,7 +13,7 @@ import numpy as np
 from engine.errors import BadInput
 from engine.speedfrog.board import PADS
 
-NAMES = ("duel", "big", "sprint", "crowd", "crowd3", "crowd4", "quick", "single")
+NAMES = ("duel", "big", "sprint", "crowd", "crowd3", "crowd4", "crowd6", "quick", "single")
 SHIPPED = Path(__file__).parent / "weights"
 
 # The rows of weights. A *seated* network has more, as it tells all the seats of one table apart.

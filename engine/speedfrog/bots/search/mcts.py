@@ -3,6 +3,9 @@
 Clans move in their real order, and each picks the move that is best for its own side. Where the tree ends,
 all play their best-rated move until the root's clan has moved again, and the evaluation judges the result.
 So all lines are judged at the same point of a round. The positions of that rollout join the tree.
+
+The rivals may choose by another network than the root's clan. A search has to foresee their moves, and the
+network that plays best is not the one that foresees best.
 """
 
 from typing import Any
@@ -23,8 +26,9 @@ from engine.speedfrog.bots.search.candidates import (
     score_of,
 )
 from engine.speedfrog.bots.search.context import FULL_WEIGHT, NOBODY, Context, count_node, out_of_budget
-from engine.speedfrog.bots.search.node import Node, make_move, moves_needed, outside_goal
+from engine.speedfrog.bots.search.node import Node, make_move, moves_needed, outside_goal, refresh
 from engine.speedfrog.bots.search.sides import is_playing, set_weights
+from engine.speedfrog.movegen import PASS
 from engine.speedfrog.referee import State
 
 TREE_SIZE = 1 << 20  # edges, in 40 MiB; a node adds eight at most, so no level's budget fills it
@@ -52,36 +56,56 @@ EDGE = np.dtype(
 
 
 @kernel
-def tree_search(state: State, ctx: Context, net: Any, nodes: Array, tree: Array, candidates: Array) -> int:
-    """The move that gets the most visits within the budget."""
-    game, root, node = state[0], tree[0], nodes[1]
-    own = game["to_move"]
-    n = rate_moves(ctx, net, nodes[0], own, ANY_RETREAT, candidates)
+def tree_search(
+    state: State,
+    ctx: Context,
+    nets: tuple[Any, Any],
+    apart: bool,
+    nodes: Array,
+    tree: Array,
+    candidates: Array,
+) -> int:
+    """The move that gets the most visits within the budget.
+
+    `nets` are the networks of the root's clan and of its rivals. `apart` says whether they differ.
+    """
+    game, root, own = state[0], tree[0], state[0]["to_move"]
+    n = rate_moves(ctx, nets[0], nodes[0], own, ANY_RETREAT, candidates)
     last = find_finish(ctx, nodes[0], own, candidates, n)
     if last >= 0:
         return move_of(ctx, candidates[last])
+    # Each network has its own accumulators: for the root, and for the position that a line has reached.
+    roots, reached = (nodes[0], nodes[2]), (nodes[1], nodes[3])
+    if apart:
+        make_move(ctx, nets[0], roots[0], roots[1], NOBODY, PASS)
+        refresh(ctx, nets[1], roots[1])
     _list_weights(game, ctx)
     size = _expand(tree, 0, 1, candidates, n, min(n, _ROOT_WIDTH))
     while n > 1 and not out_of_budget(ctx) and size + game["clans"] * _WIDTH <= TREE_SIZE:
         at, clan = 0, own
         while tree[at]["count"]:
-            origin = node if at else nodes[0]
+            origins = reached if at else roots
             at = _select(tree, at)
-            clan = clan_of(tree[at]["candidate"])
-            make_move(ctx, net, origin, node, clan, move_of(ctx, tree[at]["candidate"]))
+            clan = _take(ctx, nets, apart, origins, reached, tree[at]["candidate"])
         count_node(ctx)  # for the way down, which is all there is to a line that ends the game
         for _ in range(game["clans"]):
-            clan = _next_clan(game, ctx, node, clan)
+            clan = _next_clan(game, ctx, reached[0], clan)
             if clan == NOBODY:
                 break
             for other in range(game["clans"]):
                 ctx["weights"][other] = ctx["weights_by_clan"][clan, other]
+            net, node = (nets[1], reached[1]) if apart and clan != own else (nets[0], reached[0])
             moves = rate_moves(ctx, net, node, clan, NO_RETREAT, candidates)
             at, size = size, _expand(tree, at, size, candidates, moves, min(moves, _WIDTH))
-            make_move(ctx, net, node, node, clan, move_of(ctx, tree[at]["candidate"]))
-            if clan == own:
+            if _take(ctx, nets, apart, reached, reached, tree[at]["candidate"]) == own:
                 break
-        _back_up(game, ctx, net, node, tree, at, candidates)
+        mover, scores = clan_of(tree[at]["candidate"]), candidates
+        _judge(ctx, nets[0], reached[0], mover, scores)
+        if apart:
+            own_score = scores[own]
+            _judge(ctx, nets[1], reached[1], mover, scores)
+            scores[own] = own_score
+        _back_up(tree, at, scores)
     best = root["first"]
     for at in range(best, best + root["count"]):
         if tree[at]["visits"] > tree[best]["visits"]:
@@ -153,16 +177,36 @@ def _select(tree: Array, at: int) -> int:
 
 
 @inlined
-def _back_up(game: Any, ctx: Context, net: Any, node: Node, tree: Array, at: int, scratch: Array) -> None:
-    """Add the position's score to each edge that leads to it, as the clan that takes the edge sees it."""
-    clans, moves, scores = game["clans"], scratch, scratch[game["clans"] :]
-    mover = clan_of(tree[at]["candidate"])
-    for clan in range(clans):
-        moves[clan] = moves_needed(ctx, net, node, clan, mover) if ctx["weights"][clan] else 0
-    for clan in range(clans):
-        scores[clan] = 0
-        for other in range(clans):
-            scores[clan] += ctx["weights_by_clan"][clan, other] * moves[other]
+def _take(
+    ctx: Context,
+    nets: tuple[Any, Any],
+    apart: bool,
+    origins: tuple[Node, Node],
+    nodes: tuple[Node, Node],
+    candidate: int,
+) -> int:
+    """Make an edge's move for each network, and return the clan whose move it is."""
+    clan, move = clan_of(candidate), move_of(ctx, candidate)
+    make_move(ctx, nets[0], origins[0], nodes[0], clan, move)
+    if apart:
+        make_move(ctx, nets[1], origins[1], nodes[1], clan, move)
+    return clan
+
+
+@kernel
+def _judge(ctx: Context, net: Any, node: Node, mover: int, scores: Array) -> None:
+    """Write the position's score as each clan sees it."""
+    scores[: ctx["clans"]] = 0
+    for other in range(ctx["clans"]):
+        if ctx["weights"][other]:
+            moves = moves_needed(ctx, net, node, other, mover)
+            for clan in range(ctx["clans"]):
+                scores[clan] += ctx["weights_by_clan"][clan, other] * moves
+
+
+@inlined
+def _back_up(tree: Array, at: int, scores: Array) -> None:
+    """Add a position's score to each edge that leads to it, as the clan that takes the edge sees it."""
     while at:
         edge = tree[at]
         edge["visits"] += 1

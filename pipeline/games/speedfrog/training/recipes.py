@@ -1,6 +1,6 @@
 """How each shipped network is made. With the default seed and effort, these give exactly its weights."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 from typing import NamedTuple
 
@@ -39,6 +39,7 @@ class TrainingRecipe:
     exploration: Exploration = BROAD
     seated: bool = False  # for the number of clans at the first table
     epochs: int = 4  # how many times each generation is studied
+    among_parents: bool = False  # whether it has one clan in each game, and its parent has the others
 
     def generations(self, effort: float) -> list[Generation]:
         """`effort` scales the number of games, by adding or dropping whole generations as far as it can."""
@@ -103,6 +104,7 @@ RECIPES = {
     ),
     "crowd3": _seated(3, 200, 0.7),
     "crowd4": _seated(4, 170, 0.75),
+    "crowd6": replace(_seated(6, 500, 0.8), among_parents=True),
     "quick": TrainingRecipe(
         (_six(2), _six(2), _six(2), _six(2, "tip"), _six(2, "tip"), _six(3), _six(4, "tip"), _six(6)),
         (Stage(100, 3200, 1, 0.003, 0.001), Stage(60, 2400, 12, 0.001, 0.00001)),

@@ -114,14 +114,16 @@ class Training:
         return network
 
     def _first_network(self, name: str) -> Network:
+        recipe, parent = RECIPES[name], self._parent(name)
+        return seated_for(recipe.tables[0].clans, parent) if recipe.seated else parent
+
+    def _parent(self, name: str) -> Network:
         recipe = RECIPES[name]
         network = self._kept(recipe.parent) if recipe.parent else None
         # A run that trains the parent too begins from nothing, and so owes nothing to the shipped networks.
         if network is None and recipe.parent and recipe.parent not in self.together:
             network = _shipped(recipe.parent)
-        if network is None:
-            network = untrained(recipe.tables[0])
-        return seated_for(recipe.tables[0].clans, network) if recipe.seated else network
+        return untrained(recipe.tables[0]) if network is None else network
 
     def _checkpoint(self, name: str) -> Path:
         return self.folder / f"{name}.checkpoint"
@@ -129,13 +131,22 @@ class Training:
     def _games(self, name: str, number: int, generation: Generation, network: Network) -> list[SelfPlayGames]:
         """A generation's games. Their file is named after all that decides them, so a rerun finds them."""
         tables, weights = RECIPES[name].tables, to_bytes(network)
+        rivals = to_bytes(self._parent(name)) if RECIPES[name].among_parents else b""
         nodes, games, _ = generation
         seed = derive(self.seed, "self-play", name, number)
-        mark = derive(seed, __version__, digest(weights), nodes, games, tables)
+        mark = derive(seed, __version__, digest(weights + rivals), nodes, games, tables)
         file = self.writer.folder / SELF_PLAY.name / f"{name}-{number:04}-{mark:016x}.parquet"
         if not file.exists():
             tasks = [
-                (name, rules, weights, nodes, min(_GAMES_A_TASK, games - first), derive(seed, table, first))
+                (
+                    name,
+                    rules,
+                    weights,
+                    rivals,
+                    nodes,
+                    min(_GAMES_A_TASK, games - first),
+                    derive(seed, table, first),
+                )
                 for table, rules in enumerate(tables)
                 for first in range(0, games, _GAMES_A_TASK)
             ]
@@ -160,7 +171,8 @@ def _shipped(name: str) -> Network | None:
     return network_file.shipped(name) if (SHIPPED / f"{name}.npz").exists() else None
 
 
-def _play(task: tuple[str, Rules, bytes, int, int, int]) -> SelfPlayGames:
-    name, rules, weights, nodes, games, seed = task
+def _play(task: tuple[str, Rules, bytes, bytes, int, int, int]) -> SelfPlayGames:
+    name, rules, weights, rivals, nodes, games, seed = task
     recipe, network = RECIPES[name], network_file.from_bytes(weights)
-    return self_play(rules, network, nodes, recipe.dash, games, seed, recipe.exploration)
+    others = network_file.from_bytes(rivals) if rivals else None
+    return self_play(rules, network, nodes, recipe.dash, games, seed, recipe.exploration, others)

@@ -71,9 +71,9 @@ def test_the_identity_goes_by_the_weights_and_not_by_their_folder(tmp_path):
     ("rules", "used"),
     [
         (Rules(), {"duel", "big", "sprint"}),
-        (Rules(3), {"crowd", "crowd3"}),  # a user's own `crowd` plays in place of a shipped `crowd3`
+        (Rules(3), {"crowd", "crowd3"}),
         (Rules(4), {"crowd", "crowd4"}),
-        (Rules(6, goal_lock="landing"), {"crowd"}),
+        (Rules(6, goal_lock="landing"), {"crowd", "crowd6"}),
         (Rules(4, pairs=True), {"crowd"}),
         (Rules(3, frogs=6), {"quick"}),
         (Rules(frogs=6, jumps="single"), {"single"}),

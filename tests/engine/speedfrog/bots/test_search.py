@@ -152,14 +152,24 @@ def test_a_search_in_a_race_reads_nothing_that_an_earlier_one_left():
     assert is_race(Match(race).state) and len(moves) == 1
 
 
-@pytest.mark.parametrize("rules", [Rules(), Rules(3), Rules(3, 6), Rules(4, pairs=True), Rules(6)], ids=str)
-def test_the_tree_holds_legal_lines_in_turn_order_and_their_plain_scores(rules):
+@pytest.mark.parametrize(
+    ("rules", "apart"),
+    [(rules, False) for rules in (Rules(), Rules(3), Rules(3, 6), Rules(4, pairs=True), Rules(6))]
+    + [(Rules(3), True), (Rules(6), True)],
+    ids=str,
+)
+def test_the_tree_holds_legal_lines_in_turn_order_and_their_plain_scores(rules, apart):
     match = Match(Position.start(rules, starter=1))
     while match.round < 8:
         match.play(choose(make_bot(BotSpec("greedy")), match.position))
     (searcher, net, _), tree = begun(match.position, nodes=300), np.zeros(5000, EDGE)
-    move = tree_search(match.state, searcher.context, net, searcher.nodes, tree, searcher.candidates)
+    nets = net, network_file.shipped("single")[0] if apart else net
+    move = tree_search(match.state, searcher.context, nets, apart, searcher.nodes, tree, searcher.candidates)
     rivals_weight = 16 // (rules.sides - 1)
+
+    def seen_by(viewer, clans, made):
+        weights = [rivals_weight if (c - viewer) % rules.sides else -16 for c in range(rules.clans)]
+        return score(nets[viewer != 1], rules, weights, clans, made) / 16
 
     def below(at):
         return tree[at]["first"] + np.arange(tree[at]["count"])
@@ -178,12 +188,12 @@ def test_the_tree_holds_legal_lines_in_turn_order_and_their_plain_scores(rules):
                 assert tree[edge]["mean"] == pytest.approx(np.average(scores, weights=n * (n + 1)))
         rated = tree[below(at)]["candidate"].tolist()
         assert rated == sorted(set(rated), reverse=True)
+        if rated:
+            after = after_move(clans, *ends(move_of(searcher.context, rated[0])))
+            assert rated[0] >> 32 == seen_by(clan, after, [*made, clan]) // 1
         if at and (ended_here := tree[at]["visits"] - sum(tree[below(at)]["visits"])):
             assert made[-1] == 1 and ended_here == 1  # a rollout ends with the root's clan
-            found[at] = []
-            for viewer in range(rules.clans):
-                weights = [rivals_weight if (c - viewer) % rules.sides else -16 for c in range(rules.clans)]
-                found[at].append(score(net, rules, weights, clans, made) / 16)
+            found[at] = [seen_by(viewer, clans, made) for viewer in range(rules.clans)]
         return found
 
     rollouts(0, list(map(set, match.position.clans)), [])

@@ -93,7 +93,7 @@ SIGNATURES = {
     "easy": "9d9308dc",
     "medium": "3081a127",
     "untrained": "1fcec2b9",
-    "mcts": "a8e20578",
+    "mcts": "afebada4",
     "strong": "e59cb9f1",
     "level1": "058a600e",
     "level2": "818ff5de",
@@ -116,7 +116,7 @@ SIGNATURES = {
     "single jumps": "8b7772ed",
     "tree search, two clans": "6b9fd3c4",
     "tree search, more clans": "039fa265",
-    "seated networks": "3f23a044",
+    "seated networks": "dbcefbe1",
     "tree search, pairs": "442a7f38",
     "race": "afb28ce8",
     "race, widest beam": "d1362a1f",
@@ -128,7 +128,7 @@ SIGNATURES = {
     "missing frogs": "95cfabe8",
     "late rounds": "00635ed5",
     "late rounds, single jumps": "ba1582de",
-    "late rounds, three clans": "826bf2d6",
+    "late rounds, three clans": "17d37345",
     "late round of a race": "3ce29cb3",
 }
 

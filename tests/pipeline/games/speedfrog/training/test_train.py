@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from engine.speedfrog.bots.learn.learner import Learner, Loss
-from engine.speedfrog.bots.learn.selfplay import self_play
+from engine.speedfrog.bots.learn.selfplay import Exploration, self_play
 from engine.speedfrog.bots.nnue import network, network_file
 from engine.speedfrog.bots.nnue.network_file import NAMES, SHIPPED, digest, to_bytes
 from engine.speedfrog.rules import Rules
@@ -29,6 +29,7 @@ PINNED = {
     "crowd": ("9a5425c9", "edcb89c6", "a419957d"),
     "crowd3": ("fbb936d6", "e5782093", "02d5ab02"),
     "crowd4": ("1ee9f23e", "1cc4ba2e", "432214e8"),
+    "crowd6": ("7f97d9c0", "314433fc", "07599c9b"),
     "quick": ("bd5603ad", "094beaac", "87c187df"),
     "single": ("d122528d", "24c1f788", "d2685d7a"),
 }
@@ -54,6 +55,13 @@ def test_stored_games_are_legal_and_played_to_the_end(tmp_path):
     assert all_home >= 8  # a game may be blocked
 
 
+def test_among_rivals_each_clan_in_turn_plays_with_the_network():
+    rules, trained = Rules(3), network_file.shipped("crowd")
+    games = self_play(rules, trained, 1, False, 30, 0, Exploration((1,), (0,)), network.untrained(rules))
+    moves = [np.bincount(games.turns[first:end, 0]) for first, end in pairwise(games.ends)]
+    assert sum(each.argmin() == number % 3 for number, each in enumerate(moves)) >= 27
+
+
 @pytest.mark.parametrize("name", PINNED)
 def test_each_recipe_is_the_one_that_made_the_shipped_weights(name):
     recipe = RECIPES[name]
@@ -62,11 +70,12 @@ def test_each_recipe_is_the_one_that_made_the_shipped_weights(name):
         [tuple(each) for each in recipe.generations(1)],
     )
     net = network_file.shipped(recipe.parent) if recipe.parent else network.untrained(recipe.tables[0])
+    playing = recipe.exploration, net if recipe.among_parents else None
     net = network.seated_for(recipe.tables[0].clans, net) if recipe.seated else net
     learner = Learner(net, 0, recipe.loss, recipe.fine_units)
     for nodes, _, rate in recipe.generations(0.001):  # one for each stage
         tables = enumerate(recipe.tables)
-        games = [self_play(rules, net, nodes, recipe.dash, 16, n, recipe.exploration) for n, rules in tables]
+        games = [self_play(rules, net, nodes, recipe.dash, 16, n, *playing) for n, rules in tables]
         learner.train_epoch(games, rate)
         net = learner.network
     hashed = to_bytes(network_file.shipped(name)), repr(plan).encode(), to_bytes(net)
