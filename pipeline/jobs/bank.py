@@ -19,6 +19,7 @@ CLAIM = "the bank"
 _BATCH = 10  # puzzles that are stored at a time, and so the most that a killed run has to make again
 
 Pond = tuple[int, ...]  # the sleepers
+Task = tuple[int, int, frozenset[Pond]]  # a puzzle's number, its seed, and the ponds that it must not have
 
 
 def make_bank(settings: Settings, count: int) -> int:
@@ -32,22 +33,24 @@ def fill_bank(
     writer: Writer, executor: Executor, settings: Settings, count: int, most: int | None = None
 ) -> int:
     """Add at most `most` of the puzzles that are missing. Each follows from the secret and its number."""
-    stored = set(writer.read(BANK, BANK.key)["number"].to_pylist())
+    bank = writer.read(BANK, ["number", "id"])
+    stored, ids = set(bank["number"].to_pylist()), set(bank["id"].to_pylist())
     if not (numbers := [number for number in range(count) if number not in stored][:most]):
         return 0
     from engine.speedfrog.puzzle.generate import generator  # slow to load
 
     generator.warm_up()
     key, taken = key_of(writer, settings.seed), _ponds_of_days(writer)
-    tasks = ((number, derive(key, "speedfrog", "bank", number), taken) for number in numbers)
+    tasks = [(number, derive(key, "speedfrog", "bank", number), taken) for number in numbers]
     rows: list[Row] = []
     with (
         progress("practice puzzles", len(numbers)) as advance,
         closing(executor.map(_practice_puzzle, tasks, ordered=True)) as results,
     ):
         try:
-            for row in results:
-                rows.append(row)
+            for task, found in zip(tasks, results, strict=True):
+                rows.append(row := _unlike(ids, task, found))
+                ids.add(row["id"])
                 if len(rows) == _BATCH:
                     store_puzzles(writer, rows)
                     rows.clear()
@@ -66,7 +69,16 @@ def _ponds_of_days(store: Store) -> frozenset[Pond]:
     return frozenset(tuple(seen) for pond in taken for seen in (pond, sorted(map(mirrored, pond))))
 
 
-def _practice_puzzle(task: tuple[int, int, frozenset[Pond]]) -> Row:
+def _unlike(ids: set[str], task: Task, row: Row) -> Row:
+    """Two searches among few frogs can end at the same puzzle. The later one must then find another pond."""
+    number, seed, taken = task
+    while row["id"] in ids:
+        taken |= {tuple(row["sleepers"])}
+        row = _practice_puzzle((number, seed, taken))
+    return row
+
+
+def _practice_puzzle(task: Task) -> Row:
     from engine.speedfrog.puzzle.generate import generator
 
     number, seed, taken = task

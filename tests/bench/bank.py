@@ -38,10 +38,10 @@ def fill(data, count):
     return sum(seconds.values()), peak / 10**6
 
 
-def check_spread(rows):
+def check_spread(rows, count):
     report(
         "Puzzles that share their sleepers and frogs",
-        len(rows) - len({str([row["frogs"], row["sleepers"]]) for row in rows}),
+        count - len({str([row["frogs"], row["sleepers"]]) for row in rows}),
         at_most=0,
     )
     beyond = sum(row["difficulty"] > Recipe().difficulty[-1][1] for row in rows)
@@ -55,7 +55,7 @@ if __name__ == "__main__":
     count = int(sys.argv[1]) if sys.argv[1:] else FULL
     with tempfile.TemporaryDirectory() as data:
         seconds, peak = fill(data, count)
-        check_spread(list(bank_puzzles(Store(data)).values()))
+        check_spread(list(bank_puzzles(Store(data)).values()), count)
     report("Peak memory of all processes", peak, at_most=2000, unit="MB")
     report(f"CPU time for each of {count:,} puzzles", seconds / count, unit="s")
     report(

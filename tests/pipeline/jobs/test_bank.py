@@ -8,6 +8,7 @@ import pytest
 
 from engine.errors import BadInput
 from engine.speedfrog.board import mirrored
+from engine.speedfrog.puzzle.generate import generator
 from engine.speedfrog.puzzle.generate.recipe import Recipe
 from engine.speedfrog.puzzle.generate.titles import translated
 from engine.speedfrog.puzzle.puzzle import Puzzle
@@ -61,6 +62,17 @@ def test_a_bank_goes_on_where_it_stopped_and_makes_lost_puzzles_again(seven, tmp
     (data / "bank/000001.parquet").unlink()
     assert "has lost 2 rows" in audit(Store(data)).problems[0]
     assert make_bank(settings, 3) == 2 and rows_of(data) == rows_of(seven)[:3]
+
+
+def test_searches_that_end_at_the_same_puzzle_still_give_different_ones(tmp_path, monkeypatch):
+    practice = generator.practice
+    monkeypatch.setattr(generator, "practice", lambda seed, number, taken: practice(1, 0, taken))
+    make_bank(settings_for(tmp_path / "whole"), 3)
+    for count in 1, 3:
+        make_bank(settings_for(tmp_path / "resumed"), count)
+    assert len(rows_of(tmp_path / "whole")) == 3 and rows_of(tmp_path / "whole") == rows_of(
+        tmp_path / "resumed"
+    )
 
 
 @pytest.mark.parametrize("seen", [int, mirrored])
