@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 NODE_BIN := configs/js/node_modules/.bin
 PINS := configs/pins.txt
+# pip would compile on one core, and the packages' own tests too. A few of their files are not meant to compile.
+COMPILE := $(BIN)/python -W ignore -m compileall -qq -j 0 -x /tests/ .venv/lib engine pipeline || true
 BENCHES ?= perft games solver hints ten_frogs first_run sudoku site service overload rooms large results calibration ladder scale decade
 
 .PHONY: run serve test drills install lint lint-js bench kills service-kills installs pins networks chances clean
@@ -74,11 +76,11 @@ $(NODE_BIN)/tsc: configs/js/package-lock.json
 	@touch $@
 
 .venv/.installed: pyproject.toml $(PINS) | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --constraint $(PINS) --editable .
-	@$(BIN)/python -m compileall -q engine pipeline
+	$(BIN)/python -m pip install --quiet --no-compile --constraint $(PINS) --editable .
+	@$(COMPILE)
 	@touch $@
 
 .venv/.dev: pyproject.toml $(PINS) | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --constraint $(PINS) --editable '.[dev]'
-	@$(BIN)/python -m compileall -q engine pipeline
+	$(BIN)/python -m pip install --quiet --no-compile --constraint $(PINS) --editable '.[dev]'
+	@$(COMPILE)
 	@touch $@ .venv/.installed

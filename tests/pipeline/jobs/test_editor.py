@@ -57,7 +57,7 @@ def run(tmp_path, data, monkeypatch):
     return run
 
 
-@pytest.mark.parametrize("track", [(), ("--track", "kids")])
+@pytest.mark.parametrize("track", [(), pytest.param(("--track", "kids"), marks=pytest.mark.drill)])
 def test_edits_are_recorded_and_outlive_a_night_a_loss_and_an_older_backup(run, data, tmp_path, track):
     def days(*track):
         return run("puzzle", "generate", "--from", DAY, "--days", 2, *track)

@@ -93,7 +93,7 @@ def test_a_damaged_file_is_named_and_left_alone(speedfrog, tmp_path, data, name)
         assert len(table(data, "puzzles")) == 3
 
 
-@pytest.mark.parametrize("room", [20, 7_000])
+@pytest.mark.parametrize("room", [20, pytest.param(7_000, marks=pytest.mark.drill)])
 def test_a_full_disk(speedfrog, tmp_path, unbroken, room):
     def fill():  # the system refuses every write beyond this size
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
@@ -118,9 +118,8 @@ def test_a_read_only_folder(tmp_path, data, unbroken):
     assert results(data) == results(unbroken)
 
 
-@pytest.mark.parametrize(
-    "signals", ["SIGKILL", pytest.param("SIGTERM SIGINT SIGHUP", marks=pytest.mark.drill)]
-)  # the three share one handler
+@pytest.mark.drill
+@pytest.mark.parametrize("signals", ["SIGKILL", "SIGTERM SIGINT SIGHUP"])  # the three share one handler
 def test_stopped_at_each_step_of_publishing(tmp_path, signals):
     command = [sys.executable, "-m", "tests.drills.each_step", tmp_path, *signals.split()]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)

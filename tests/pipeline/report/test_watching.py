@@ -41,7 +41,7 @@ def report(nights, centre=None, **changes):
     write_report(Reader(nights.store), nights.settings.model_copy(update=changes), nights.today, centre)
 
 
-@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGKILL, pytest.param(signal.SIGTERM, marks=pytest.mark.drill)])
 def test_a_night_that_is_stopped_leaves_no_green_page(page, tmp_path, number):
     today = Settings().day()
     data, config = stock(tmp_path / "data", [today + n * DAY for n in range(7)]), tmp_path / "night.toml"
@@ -170,6 +170,7 @@ def test_a_new_anchor_leaves_the_history_level(page, nights):
     assert all(abs(one - other) < (random[0] - greedy[0]) / 3 for one, other in pairwise(greedy))
 
 
+@pytest.mark.drill
 def test_a_phone_shows_every_pool_name_and_broken_bot(page, nights, monkeypatch):
     monkeypatch.setattr(games, "VOLUME_BYTES", 1)  # so that the first pools lie in old volumes
     monkeypatch.setattr("pipeline.report.ratings.MAX_CHARTED", 1)

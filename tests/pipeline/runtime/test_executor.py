@@ -77,6 +77,7 @@ def test_a_whole_night_on_one_worker_stays_on_loopback_and_equals_ray_off(speedf
     assert results(tmp_path / "one") == results(tmp_path / "off")
 
 
+@pytest.mark.drill
 def test_killed_workers_cost_no_game_and_leave_the_json_clean(speedfrog, tmp_path):
     speedfrog(*GAMES, "--data", "off", "--ray", "off")
     with start([*GAMES, "--data", str(tmp_path / "ray"), "--workers", "2", "--json"], subprocess.PIPE) as run:
@@ -91,12 +92,14 @@ def test_killed_workers_cost_no_game_and_leave_the_json_clean(speedfrog, tmp_pat
     assert results(tmp_path / "ray") == results(tmp_path / "off")
 
 
+@pytest.mark.drill
 def test_a_lack_of_memory_ends_the_run_and_is_named(speedfrog):
     tight = {"RAY_memory_usage_threshold": "0.01", "RAY_task_oom_retry_delay_base_ms": "10"}
     endless = *GAMES, "--bot", "strong", "--nodes", 10**12, "--workers", 1
     assert "speedfrog: out of memory" in speedfrog(*endless, env=tight, code=1, timeout=200).stderr
 
 
+@pytest.mark.drill
 def test_sigterm_while_ray_starts(tmp_path):
     with start([*GAMES, "--data", str(tmp_path)]) as run:
         wait_for(lambda: running(run.pid, "raylet"))
@@ -107,6 +110,7 @@ def test_sigterm_while_ray_starts(tmp_path):
     wait_until_gone(started)
 
 
+@pytest.mark.drill
 def test_under_nohup_a_hangup_leaves_ray_running(tmp_path):
     command = ["nohup", *COMMAND, *GAMES, "--openings", "2", "--data", tmp_path, "--workers", "1"]
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
@@ -117,6 +121,7 @@ def test_under_nohup_a_hangup_leaves_ray_running(tmp_path):
     assert run.returncode == 0, errors
 
 
+@pytest.mark.drill
 def test_tasks_that_nobody_waits_for_do_not_hold_up_the_next():
     program = """
 import time
@@ -158,6 +163,7 @@ def cluster(tmp_path_factory):
 
 
 # The tests that share the cluster are one, so that it is started once however the tests are dealt out.
+@pytest.mark.drill
 def test_a_cluster(speedfrog, tmp_path, cluster):
     if "RAY_USE_TLS" in cluster.member:
         assert "needs RAY_USE_TLS=1" in speedfrog(*GAMES, "--ray", cluster.address, code=1).stderr

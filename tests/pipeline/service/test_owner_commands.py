@@ -2,6 +2,8 @@
 
 import sqlite3
 
+import pytest
+
 from pipeline.games.speedfrog.tables import ATTEMPTS
 from pipeline.store.store import Store
 from tests.helpers.copying import copy_results
@@ -17,6 +19,7 @@ def night(pond):
         copy_results(writer, pond.settings, DAY.replace(day=28))
 
 
+@pytest.mark.drill
 def test_the_owner_lists_renames_hides_and_erases_while_the_service_runs(start, speedfrog):
     assert speedfrog("players", "list").stdout == "There are no players yet.\n"
     assert "no database" in speedfrog("players", "hide", "abc", code=2).stderr

@@ -110,6 +110,7 @@ def test_a_start_that_cannot_work_says_why(real, speedfrog, tmp_path):
     assert "service.db" in speedfrog("serve", "--port", 0, code=1).stderr
 
 
+@pytest.mark.drill
 def test_a_kill_loses_no_answered_attempt(tmp_path, database):
     assert min(drill(tmp_path / "data", database, kills=1)) > 0
 

@@ -339,6 +339,7 @@ def test_tune_teaches_a_level_to_see(tmp_path):
     assert ["sight=90" in row.identity for row in sorted(own.standings)] == [False, True]
 
 
+@pytest.mark.drill
 def test_tune_finds_the_known_best_value_of_an_outside_bot(speedfrog, tmp_path):
     bot = script("peak", ROOT / "tests/pipeline/ccp/peaked.py")
     run = "tune", bot, "--param", "aim=0:100", "--games", 96, "--batch", 4, "--ray", "off", "--json"

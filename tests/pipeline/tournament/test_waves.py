@@ -21,7 +21,7 @@ def own_rows(data):
     return {name: [row for row in results(data)[name] if "'t-" in row] for name in ("matches", "seats")}
 
 
-@pytest.mark.parametrize("tasks", [1, 20])
+@pytest.mark.parametrize("tasks", [1, pytest.param(20, marks=pytest.mark.drill)])
 def test_a_stopped_ladder_resumes_to_the_same_rows_whatever_was_played_meanwhile(
     tmp_path, monkeypatch, tasks
 ):

@@ -101,6 +101,7 @@ def test_a_browser_that_cannot_save_says_so(visit):
     visitor.sees(".result", "Rank 1")
 
 
+@pytest.mark.drill
 def test_an_erasure_outlasts_an_outage_and_signs_nobody_up_again(play, site):
     visitor = play()
     sign_in(site, visitor, "Erased")
