@@ -157,12 +157,13 @@ def measure(name, data, database, bare):
 
 
 def speed(folder):
-    data = stock(folder, [TODAY, *LISTS.values()])
+    # A store has only one database, so each needs its own.
+    data, other = (stock(folder / name, [TODAY, *LISTS.values()]) for name in ("a", "b"))
     with served(data, command=(sys.executable, "-c", BARE)) as (_, bare):
         measure("SQLite", data, None, bare)
         if postgres.INITDB:
             with postgres.cluster(fsync=True) as cluster:
-                measure("PostgreSQL", data, cluster.new_database(), bare)
+                measure("PostgreSQL", other, cluster.new_database(), bare)
 
 
 def memory(folder):
